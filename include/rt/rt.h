@@ -1,0 +1,259 @@
+// rt: a path tracer for any GPU or none.
+//
+//   rt_scene     what to render: loaded from a file, editable
+//   rt_world     a scene compiled for tracing: immutable, the same for every device
+//   rt_device    a GPU, or the CPU's cores
+//   rt_renderer  a world on a device; renders any number of views
+//   rt_image     the linear floating-point result
+//
+// Errors. A call that can fail takes an rt_error, which must not be NULL, and on failure fills it
+// and returns false or NULL. The library never prints and never exits.
+//
+// Ownership. Free each handle with its destroy function, which accepts NULL. A renderer borrows
+// its device and its world, so destroy it first. Nothing else keeps a pointer to an argument.
+// A returned string lives as long as the handle that it came from.
+//
+// Threads. Handles share no mutable state. Any number of threads may use a handle through const
+// pointers. A device and the renderers on it are for one thread at a time.
+#ifndef RT_RT_H
+#define RT_RT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#ifdef __GNUC__
+#define RT_API __attribute__((visibility("default")))
+#else
+#define RT_API
+#endif
+
+RT_API const char *rt_version(void);
+
+// ---- Errors
+
+typedef enum {
+    RT_OK,
+    RT_ERROR_ARGUMENT, // The caller passed a value that is out of range.
+    RT_ERROR_INPUT,    // A file's content is malformed, unsupported or past a limit.
+    RT_ERROR_IO,       // A file could not be read or written.
+    RT_ERROR_MEMORY,   // The host or the device ran out of memory.
+    RT_ERROR_DEVICE,   // There is no such device, or it failed.
+} rt_status;
+
+typedef struct {
+    rt_status status;
+    char message[1024]; // One line of printable UTF-8 that names the cause.
+} rt_error;
+
+// ---- Settings
+
+typedef enum {
+    RT_TONEMAP_RAW,     // int(255.99 * clamp(x))
+    RT_TONEMAP_GAMMA2,  // The square root, as in "Ray Tracing in One Weekend".
+    RT_TONEMAP_SRGB,    // The sRGB curve.
+    RT_TONEMAP_NEUTRAL, // Khronos PBR Neutral, then the sRGB curve.
+} rt_tonemap;
+
+typedef enum {
+    RT_INTEGRATOR_PATH,
+    RT_INTEGRATOR_NORMALS,  // (normal + 1) / 2 at the first hit.
+    RT_INTEGRATOR_GRADIENT, // (x / width, y / height, 0.2), with y from the bottom.
+} rt_integrator;
+
+typedef struct {
+    double from[3], at[3], up[3];
+    double vfov;         // Vertical field of view in degrees.
+    double aperture;     // Lens diameter; 0 is a pinhole.
+    double focus;        // Distance of the sharp plane; 0 means the distance to `at`.
+    double ortho_height; // Above 0: a parallel projection that shows this height.
+} rt_camera;
+
+// One view of a world. Start from rt_scene_settings().
+typedef struct {
+    rt_camera camera;
+    uint32_t width, height;
+    uint32_t spp;   // Samples per pixel.
+    uint32_t depth; // Most ray segments in a path.
+    uint32_t seed;
+    rt_integrator integrator;
+    rt_tonemap tonemap; // The scene's choice, to pass on to rt_image_save().
+} rt_settings;
+
+// ---- Scenes
+
+typedef struct rt_scene rt_scene;
+
+// All zero gives the defaults.
+typedef struct {
+    const char *asset_root; // The folder tree that a model may read from; NULL is its own.
+    bool z_up;              // A model file stands along z, not y.
+    bool strict;            // Fail instead of warning.
+    uint32_t threads;       // 0 is one per core.
+} rt_load_options;
+
+// `source` is a built-in scene's name, a .json scene or a model file. `options` may be NULL.
+RT_API rt_scene *rt_scene_load(const char *source, const rt_load_options *options, rt_error *error);
+RT_API void rt_scene_destroy(rt_scene *scene);
+
+// The scene's settings at a picture size. 0 for both sides is the scene's size; 0 for one keeps
+// the scene's aspect. A scene without a camera gets one that frames its objects at that size.
+RT_API rt_settings rt_scene_settings(const rt_scene *scene, uint32_t width, uint32_t height);
+
+// The cameras that the file defines, from 0.
+RT_API bool rt_scene_camera(const rt_scene *scene, uint32_t index, rt_camera *camera,
+                            rt_error *error);
+
+// Replace the background with an environment image (.hdr, .exr, ...) or a uniform colour.
+RT_API bool rt_scene_set_environment_file(rt_scene *scene, const char *path, rt_error *error);
+RT_API bool rt_scene_set_environment_color(rt_scene *scene, const float rgb[3], rt_error *error);
+
+// What could not be loaded faithfully, one line each. NULL past the last.
+RT_API const char *rt_scene_warning(const rt_scene *scene, size_t index);
+
+typedef struct {
+    const char *name, *description;
+} rt_builtin_scene;
+
+// NULL past the last.
+RT_API const rt_builtin_scene *rt_builtin_scene_at(size_t index);
+
+// ---- Worlds
+
+typedef struct rt_world rt_world;
+
+// All zero gives the defaults.
+typedef struct {
+    uint32_t threads;       // 0 is one per core.
+    bool no_light_sampling; // Find lights only by chance: the same picture, with more noise.
+} rt_build_options;
+
+// The world keeps nothing of `scene`. `options` may be NULL.
+RT_API rt_world *rt_world_build(const rt_scene *scene, const rt_build_options *options,
+                                rt_error *error);
+RT_API void rt_world_destroy(rt_world *world);
+
+// ---- Devices
+
+typedef struct rt_device rt_device;
+
+typedef enum {
+    RT_BACKEND_AUTO,   // The best hardware GPU, else the CPU.
+    RT_BACKEND_VULKAN, // Accepts a software device; never falls back.
+    RT_BACKEND_CPU,
+} rt_backend;
+
+// All zero gives the defaults.
+typedef struct {
+    rt_backend backend;
+    const char *gpu;  // An index into rt_gpu_list(), or part of a name; NULL is the best.
+    uint32_t threads; // 0 is one per core.
+} rt_device_options;
+
+typedef struct {
+    rt_backend backend; // Never RT_BACKEND_AUTO.
+    char name[256];
+    char driver[256];      // Empty for the CPU.
+    bool software;         // A Vulkan device that runs on the CPU.
+    uint64_t memory_bytes; // 0 for the CPU.
+    uint32_t threads;      // 0 for Vulkan.
+} rt_device_info;
+
+// Describes up to `capacity` usable Vulkan devices. `*count` is 0 where there is no Vulkan.
+RT_API bool rt_gpu_list(rt_device_info *gpus, size_t capacity, size_t *count, rt_error *error);
+
+// `options` may be NULL.
+RT_API rt_device *rt_device_open(const rt_device_options *options, rt_error *error);
+RT_API const rt_device_info *rt_device_describe(const rt_device *device);
+RT_API void rt_device_destroy(rt_device *device);
+
+// ---- Images
+
+// Linear RGBA, top row first.
+typedef struct {
+    uint32_t width, height;
+    float *rgba;
+} rt_image;
+
+// The format follows the extension: .ppm, .png, .pfm, .hdr or .exr. "-" is PPM on stdout.
+typedef struct {
+    rt_tonemap tonemap; // For 8-bit formats.
+    float exposure;     // In stops, for 8-bit formats.
+    bool ascii;         // PPM as P3.
+    uint32_t threads;   // 0 is one per core.
+} rt_save_options;
+
+// Whether rt_image_save() knows the format and may write there. Changes nothing.
+RT_API bool rt_image_check_path(const char *path, rt_error *error);
+
+// The file appears whole or not at all: a failure leaves an existing one as it was.
+RT_API bool rt_image_save(const rt_image *image, const char *path, const rt_save_options *options,
+                          rt_error *error);
+
+// 8-bit files load as value / 255, with no curve removed.
+RT_API rt_image *rt_image_load(const char *path, rt_error *error);
+RT_API void rt_image_destroy(rt_image *image);
+
+typedef struct {
+    double rmse, psnr, max_error; // Over R, G and B. PSNR takes 1 as the peak.
+} rt_difference;
+
+// If `heat_map` is not NULL it receives a new false-colour image of the error.
+RT_API bool rt_image_compare(const rt_image *a, const rt_image *b, rt_difference *difference,
+                             rt_image **heat_map, rt_error *error);
+
+// ---- Rendering
+
+typedef struct rt_renderer rt_renderer;
+
+// Fails with RT_ERROR_MEMORY if the world does not fit on the device.
+RT_API rt_renderer *rt_renderer_create(rt_device *device, const rt_world *world, rt_error *error);
+RT_API void rt_renderer_destroy(rt_renderer *renderer);
+
+// Called on the rendering thread, about every 50 ms. Either function may be NULL.
+typedef struct {
+    void (*progress)(void *user, double fraction_done);
+    bool (*should_cancel)(void *user); // True ends the render with the samples so far.
+    void *user;
+} rt_callbacks;
+
+typedef struct {
+    uint32_t spp; // Samples that every pixel has.
+    bool cancelled;
+    double prepare_ms;        // Compiling the kernel and allocating the film.
+    double render_ms;         // Host clock, from the first dispatch to the film on the host.
+    double device_ms;         // Vulkan timestamps, all dispatches summed; 0 for the CPU.
+    double longest_submit_ms; // 0 for the CPU.
+} rt_render_report;
+
+// `callbacks` and `report` may be NULL. The same settings on the same device give the same bytes.
+RT_API rt_image *rt_render(rt_renderer *renderer, const rt_settings *settings,
+                           const rt_callbacks *callbacks, rt_render_report *report,
+                           rt_error *error);
+
+// ---- The plain compute stage
+
+typedef enum {
+    RT_VECTOR_ADD,   // c = a + b
+    RT_VECTOR_SCALE, // a = 2 a
+    RT_VECTOR_SAXPY, // b = scalar a + b
+} rt_vector_op;
+
+typedef struct {
+    double device_ms; // One pass over the vectors, without transfers.
+    double gigabytes_per_second;
+} rt_vector_report;
+
+// Runs `op` on `n` generated floats, and fails unless every element equals the CPU's result.
+RT_API bool rt_vector_run(rt_device *device, rt_vector_op op, uint64_t n, rt_vector_report *report,
+                          rt_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,259 @@
+// Every difference between C and GLSL, as mirrored definitions. Code that includes this header
+// and keeps to what both languages accept compiles for the CPU and for the GPU:
+//
+//   vec3 p = origin + t * direction;    operators, also compound and with scalars
+//   p[1]                                components by index; no swizzles
+//   dot(), cross(), normalize(), ...    GLSL's built-in functions, under GLSL's names
+//   to_float(), to_uint(), to_int()     conversions
+//   STRUCT(Name) { ... };               a struct; pass and return it by value
+//   KERNEL float name(...)              a function
+#ifndef RT_VEC3_H
+#define RT_VEC3_H
+
+#ifdef VULKAN // Defined by the GLSL compiler.
+
+#define KERNEL
+#define STRUCT(Name) struct Name
+
+#define packed_vec3 vec3
+#define unpack(v) (v)
+#define splat(s) vec3(s)
+#define xyz(v) vec3(v)
+
+#define to_float(x) float(x)
+#define to_uint(x) uint(x)
+#define to_int(x) int(x)
+#define float_from_bits(x) uintBitsToFloat(x)
+#define bits_of_float(x) floatBitsToUint(x)
+
+#define count_bits(x) uint(bitCount(x))
+#define lowest_bit(x) uint(findLSB(x))
+#define reverse_bits(x) bitfieldReverse(x)
+#define atan2(y, x) atan(y, x)
+
+bool signs_differ(vec3 v) {
+    return min(v[0], min(v[1], v[2])) < 0.0f && max(v[0], max(v[1], v[2])) > 0.0f;
+}
+
+vec3 unfused_cross(vec3 a, vec3 b) {
+    precise vec3 product = a.yzx * b.zxy - a.zxy * b.yzx;
+    return product;
+}
+
+#else // C11 with the vector extension of gcc and clang.
+
+#include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define KERNEL static inline
+#define STRUCT(Name)                                                                               \
+    typedef struct Name Name;                                                                      \
+    struct Name
+#define precise
+
+typedef uint32_t uint;
+typedef float vec2 __attribute__((vector_size(8)));
+typedef float vec4 __attribute__((vector_size(16)));
+typedef uint uvec2 __attribute__((vector_size(8)));
+typedef uint uvec4 __attribute__((vector_size(16)));
+
+// One SIMD register, with the 16-byte stride of a std430 vec3[]. The fourth lane means nothing.
+typedef vec4 vec3;
+
+// A vec3 as stored in a buffer, where a scalar follows it to fill the 16 bytes.
+typedef struct {
+    float x, y, z;
+} packed_vec3;
+
+#define vec2(x, y) ((vec2){x, y})
+#define vec3(x, y, z) ((vec3){x, y, z, 0.0f})
+#define vec4(x, y, z, w) ((vec4){x, y, z, w})
+#define uvec2(x, y) ((uvec2){x, y})
+
+#define to_float(x) ((float)(x))
+#define to_uint(x) ((uint)(x))
+#define to_int(x) ((int)(x))
+
+KERNEL vec3 splat(float s) {
+    return vec4(s, s, s, s);
+}
+
+// Clears the fourth lane: integer bits left there would be slow denormals.
+KERNEL vec3 xyz(vec4 v) {
+    return (vec3)((uvec4)v & (uvec4){~0u, ~0u, ~0u, 0u});
+}
+
+KERNEL vec3 vec3_load(const void *padded) {
+    vec4 lanes;
+    memcpy(&lanes, padded, sizeof lanes);
+    return xyz(lanes);
+}
+#define unpack(v) vec3_load(&(v))
+
+KERNEL packed_vec3 pack(vec3 v) {
+    return (packed_vec3){v[0], v[1], v[2]};
+}
+
+KERNEL float float_from_bits(uint bits) {
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+KERNEL uint bits_of_float(float value) {
+    uint bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+KERNEL uint count_bits(uint x) {
+    return (uint)__builtin_popcount(x);
+}
+
+KERNEL uint lowest_bit(uint x) {
+    return (uint)__builtin_ctz(x);
+}
+
+KERNEL uint reverse_bits(uint x) {
+    x = __builtin_bswap32(x);
+    x = (x & 0x0f0f0f0fu) << 4 | (x >> 4 & 0x0f0f0f0fu);
+    x = (x & 0x33333333u) << 2 | (x >> 2 & 0x33333333u);
+    return (x & 0x55555555u) << 1 | (x >> 1 & 0x55555555u);
+}
+
+// GLSL overloads its functions; these are the overloads, and _Generic chooses among them below.
+#define RT_DEFINE_MIN_MAX(type)                                                                    \
+    KERNEL type type##_min(type a, type b) {                                                       \
+        return a < b ? a : b;                                                                      \
+    }                                                                                              \
+    KERNEL type type##_max(type a, type b) {                                                       \
+        return a > b ? a : b;                                                                      \
+    }
+RT_DEFINE_MIN_MAX(float)
+RT_DEFINE_MIN_MAX(int)
+RT_DEFINE_MIN_MAX(uint)
+
+#ifdef __SSE2__
+KERNEL vec3 vec3_min(vec3 a, vec3 b) {
+    return __builtin_ia32_minps(a, b);
+}
+
+KERNEL vec3 vec3_max(vec3 a, vec3 b) {
+    return __builtin_ia32_maxps(a, b);
+}
+
+KERNEL bool signs_differ(vec3 v) {
+    int negative = __builtin_ia32_movmskps((vec4)(v < 0.0f)) & 7;
+    int positive = __builtin_ia32_movmskps((vec4)(v > 0.0f)) & 7;
+    return negative * positive != 0;
+}
+#define RT_KEEP_ROUNDED(v) __asm__("" : "+x"(v))
+#else
+KERNEL vec3 vec3_min(vec3 a, vec3 b) {
+    return vec4(fminf(a[0], b[0]), fminf(a[1], b[1]), fminf(a[2], b[2]), fminf(a[3], b[3]));
+}
+
+KERNEL vec3 vec3_max(vec3 a, vec3 b) {
+    return vec4(fmaxf(a[0], b[0]), fmaxf(a[1], b[1]), fmaxf(a[2], b[2]), fmaxf(a[3], b[3]));
+}
+
+KERNEL bool signs_differ(vec3 v) {
+    return fminf(v[0], fminf(v[1], v[2])) < 0.0f && fmaxf(v[0], fmaxf(v[1], v[2])) > 0.0f;
+}
+#define RT_KEEP_ROUNDED(v) __asm__("" : "+m"(v))
+#endif
+
+KERNEL vec3 vec3_abs(vec3 v) {
+    return (vec3)((uvec4)v & 0x7fffffffu);
+}
+
+KERNEL vec3 vec3_exp(vec3 v) {
+    return vec3(expf(v[0]), expf(v[1]), expf(v[2]));
+}
+
+#define min(a, b)                                                                                  \
+    _Generic((a), float : float_min, int : int_min, uint : uint_min, vec3 : vec3_min)(a, b)
+#define max(a, b)                                                                                  \
+    _Generic((a), float : float_max, int : int_max, uint : uint_max, vec3 : vec3_max)(a, b)
+#define clamp(x, low, high) min(max(x, low), high)
+#define abs(x) _Generic((x), float : fabsf, int : abs, vec3 : vec3_abs)(x)
+#define exp(x) _Generic((x), float : expf, vec3 : vec3_exp, default : exp)(x)
+#define sqrt(x) _Generic((x), float : sqrtf, default : sqrt)(x)
+#define floor(x) _Generic((x), float : floorf, default : floor)(x)
+#define log(x) _Generic((x), float : logf, default : log)(x)
+#define pow(x, y) _Generic((x), float : powf, default : pow)(x, y)
+#define sin(x) _Generic((x), float : sinf, default : sin)(x)
+#define cos(x) _Generic((x), float : cosf, default : cos)(x)
+#define acos(x) _Generic((x), float : acosf, default : acos)(x)
+#define atan2(y, x) _Generic((y), float : atan2f, default : atan2)(y, x)
+
+KERNEL float float_mix(float a, float b, float t) {
+    return a + (b - a) * t;
+}
+
+KERNEL vec3 vec3_mix(vec3 a, vec3 b, float t) {
+    return a + (b - a) * t;
+}
+#define mix(a, b, t) _Generic((a), float : float_mix, vec3 : vec3_mix)(a, b, t)
+
+KERNEL float inversesqrt(float x) {
+    return 1.0f / sqrt(x);
+}
+
+KERNEL float dot(vec3 a, vec3 b) {
+    vec3 products = a * b;
+    return products[0] + products[1] + products[2];
+}
+
+KERNEL vec3 vec3_yzx(vec3 v) {
+    return __builtin_shufflevector(v, v, 1, 2, 0, 3);
+}
+
+KERNEL vec3 cross(vec3 a, vec3 b) {
+    return vec3_yzx(a * vec3_yzx(b) - vec3_yzx(a) * b);
+}
+
+// A cross product whose products are each rounded, so that swapping two lanes of both arguments
+// negates the third lane exactly. A fused multiply-add would break that.
+KERNEL vec3 unfused_cross(vec3 a, vec3 b) {
+    vec3 left = a * vec3_yzx(b);
+    vec3 right = vec3_yzx(a) * b;
+    RT_KEEP_ROUNDED(left);
+    RT_KEEP_ROUNDED(right);
+    return vec3_yzx(left - right);
+}
+
+KERNEL float length(vec3 v) {
+    return sqrt(dot(v, v));
+}
+
+KERNEL vec3 normalize(vec3 v) {
+    return v / length(v);
+}
+
+KERNEL vec3 reflect(vec3 incident, vec3 normal) {
+    return incident - 2.0f * dot(incident, normal) * normal;
+}
+
+#endif // From here on, one definition serves both languages.
+
+KERNEL float squared_length(vec3 v) {
+    return dot(v, v);
+}
+
+KERNEL vec3 unit_vector(vec3 v) {
+    return normalize(v);
+}
+
+KERNEL float min_component(vec3 v) {
+    return min(v[0], min(v[1], v[2]));
+}
+
+KERNEL float max_component(vec3 v) {
+    return max(v[0], max(v[1], v[2]));
+}
+
+#endif

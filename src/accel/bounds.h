@@ -1,0 +1,30 @@
+// Axis-aligned boxes.
+#pragma once
+
+#include <rt/vec3.h>
+
+typedef struct {
+    vec3 low, high;
+} Bounds;
+
+static inline Bounds bounds_empty(void) {
+    return (Bounds){splat(INFINITY), splat(-INFINITY)};
+}
+
+static inline Bounds bounds_union(Bounds a, Bounds b) {
+    return (Bounds){min(a.low, b.low), max(a.high, b.high)};
+}
+
+static inline Bounds bounds_with_point(Bounds bounds, vec3 point) {
+    return bounds_union(bounds, (Bounds){point, point});
+}
+
+static inline vec3 bounds_center(Bounds bounds) {
+    return 0.5f * (bounds.low + bounds.high);
+}
+
+// Half the surface area: in proportion to the chance that a random ray meets the box.
+static inline float bounds_half_area(Bounds bounds) {
+    const vec3 size = bounds.high - bounds.low;
+    return dot(size, vec3_yzx(size));
+}

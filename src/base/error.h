@@ -1,0 +1,15 @@
+// Filling in an rt_error. Functions return false or NULL once they have done so.
+#pragma once
+
+#include <rt/rt.h>
+
+#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+
+void error_set(rt_error *error, rt_status status, const char *format, ...) PRINTF_LIKE(3);
+
+// Puts "<text>: " before the message, to say where the failure happened.
+void error_prefix(rt_error *error, const char *format, ...) PRINTF_LIKE(2);
+
+// For `return fail(...)`. Macros, so that compilers and analysers see that the result is false.
+#define fail(error, status, ...) (error_set(error, status, __VA_ARGS__), false)
+#define fail_within(error, ...) (error_prefix(error, __VA_ARGS__), false)

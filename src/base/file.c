@@ -1,0 +1,45 @@
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+
+static bool read_regular(int descriptor, Bytes *content, rt_error *error) {
+    struct stat status;
+    if (fstat(descriptor, &status) != 0)
+        return fail(error, RT_ERROR_IO, "%s", strerror(errno));
+    if (!S_ISREG(status.st_mode))
+        return fail(error, RT_ERROR_IO, "not a regular file");
+
+    const size_t size = (size_t)status.st_size;
+    content->data = ALLOCATE(uint8_t, size + 1, error);
+    if (!content->data)
+        return false;
+    while (content->size < size) {
+        const ssize_t got = read(descriptor, content->data + content->size, size - content->size);
+        if (got <= 0)
+            return fail(error, RT_ERROR_IO, "%s", got ? strerror(errno) : "it shrank meanwhile");
+        content->size += (size_t)got;
+    }
+    return true;
+}
+
+bool file_read(const char *path, Bytes *content, rt_error *error) {
+    *content = (Bytes){0};
+    // Without O_NONBLOCK, opening a pipe waits for a writer.
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0)
+        return fail(error, RT_ERROR_IO, "cannot read %s: %s", path, strerror(errno));
+
+    const bool done = read_regular(descriptor, content, error);
+    close(descriptor);
+    if (done)
+        return true;
+    free(content->data);
+    *content = (Bytes){0};
+    return fail_within(error, "cannot read %s", path);
+}

@@ -1,0 +1,29 @@
+// Checked allocation and growable arrays. Everything here is released with free().
+#pragma once
+
+#include <stdlib.h>
+
+#include "base/error.h"
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+// Zeroed memory for `count` items. A count of 0 still gives a pointer.
+void *allocate(size_t count, size_t item_size, rt_error *error);
+#define ALLOCATE(Type, count, error) ((Type *)allocate(count, sizeof(Type), error))
+
+// All zero is the empty array. Release it with free(array.items).
+#define ARRAY(Type)                                                                                \
+    struct {                                                                                       \
+        Type *items;                                                                               \
+        size_t count, capacity;                                                                    \
+    }
+
+// Appends `added` zeroed items and gives the first of them, or NULL with the array unchanged.
+#define array_extend(array, added, error)                                                          \
+    ((__typeof__((array)->items))array_extend_untyped(&(array)->items, &(array)->count,            \
+                                                      &(array)->capacity, sizeof *(array)->items,  \
+                                                      added, error))
+#define array_push(array, error) array_extend(array, 1, error)
+
+void *array_extend_untyped(void *items_pointer, size_t *count, size_t *capacity, size_t item_size,
+                           size_t added, rt_error *error);

@@ -1,0 +1,5 @@
+#include <rt/rt.h>
+
+const char *rt_version(void) {
+    return RT_VERSION;
+}

@@ -1,0 +1,19 @@
+// Decoded pictures as textures and environments use them.
+#pragma once
+
+#include "base/error.h"
+
+// Top row first. Exactly one of the two pointers is set.
+typedef struct {
+    uint32_t width, height;
+    uint8_t *rgba8; // From 8-bit and 16-bit files, as encoded there.
+    float *rgb;     // From floating-point files; linear.
+} Bitmap;
+
+// Recognises PNG, JPEG, WebP, TGA, BMP, PPM, PFM, Radiance HDR and OpenEXR by content.
+bool bitmap_decode(const uint8_t *data, size_t size, Bitmap *bitmap, rt_error *error);
+
+// The error names the path.
+bool bitmap_read(const char *path, Bitmap *bitmap, rt_error *error);
+
+void bitmap_free(Bitmap *bitmap);

@@ -1,0 +1,33 @@
+#include "image/image.h"
+
+#include <inttypes.h>
+
+#include "base/limits.h"
+#include "base/memory.h"
+
+bool image_check_size(uint64_t width, uint64_t height, rt_error *error) {
+    if (width >= 1 && height >= 1 && width <= MAX_IMAGE_SIDE && height <= MAX_IMAGE_SIDE &&
+        width * height <= MAX_IMAGE_PIXELS)
+        return true;
+    return fail(error, RT_ERROR_INPUT,
+                "an image of %" PRIu64 "x%" PRIu64 " is outside the limits: 1 to %d pixels a side, "
+                "%d in all",
+                width, height, MAX_IMAGE_SIDE, MAX_IMAGE_PIXELS);
+}
+
+rt_image *image_create(uint32_t width, uint32_t height, rt_error *error) {
+    rt_image *image = image_check_size(width, height, error) ? ALLOCATE(rt_image, 1, error) : NULL;
+    if (!image)
+        return NULL;
+    *image = (rt_image){width, height, ALLOCATE(float, (size_t)width *height * 4, error)};
+    if (image->rgba)
+        return image;
+    free(image);
+    return NULL;
+}
+
+void rt_image_destroy(rt_image *image) {
+    if (image)
+        free(image->rgba);
+    free(image);
+}

@@ -1,0 +1,20 @@
+// What the readers of model files have in common.
+#pragma once
+
+#include "base/file.h"
+#include "scene/scene.h"
+
+typedef struct {
+    const char *path;
+    Bytes content;
+    const char *asset_root; // The folder tree that the model may read from; NULL is its own.
+    uint32_t threads;
+} ModelFile;
+
+// A reader appends the file's objects, lamps and cameras to the scene, in the file's coordinates,
+// with the meshes, materials, textures and bitmaps that they use. The caller puts the file's path
+// before an error's message; warnings name the file themselves.
+bool gltf_read(const ModelFile *file, rt_scene *scene, rt_error *error);
+bool obj_read(const ModelFile *file, rt_scene *scene, rt_error *error);
+bool ply_read(const ModelFile *file, rt_scene *scene, rt_error *error);
+bool stl_read(const ModelFile *file, rt_scene *scene, rt_error *error);

@@ -1,0 +1,1 @@
+target_sources(rt_core PRIVATE affine.c material.c scene.c)

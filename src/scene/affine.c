@@ -1,0 +1,69 @@
+#include "scene/affine.h"
+
+#include <math.h>
+
+Affine affine_identity(void) {
+    return affine_scaling((Point){{1, 1, 1}});
+}
+
+Affine affine_translation(Point offset) {
+    return (Affine){{{1, 0, 0, offset.v[0]}, {0, 1, 0, offset.v[1]}, {0, 0, 1, offset.v[2]}}};
+}
+
+Affine affine_scaling(Point factors) {
+    return (Affine){{{factors.v[0], 0, 0, 0}, {0, factors.v[1], 0, 0}, {0, 0, factors.v[2], 0}}};
+}
+
+Affine affine_rotation(int axis, double degrees) {
+    const double radians = fmod(degrees, 360) * M_PI / 180;
+    const bool quarter_turns = fmod(degrees, 90) == 0;
+    const double sine = quarter_turns ? round(sin(radians)) : sin(radians);
+    const double cosine = quarter_turns ? round(cos(radians)) : cos(radians);
+    const int first = (axis + 1) % 3, second = (axis + 2) % 3;
+
+    Affine rotation = affine_identity();
+    rotation.m[first][first] = cosine;
+    rotation.m[first][second] = -sine;
+    rotation.m[second][first] = sine;
+    rotation.m[second][second] = cosine;
+    return rotation;
+}
+
+Affine affine_from_axes(Point x, Point y, Point z, Point origin) {
+    return (Affine){{{x.v[0], y.v[0], z.v[0], origin.v[0]},
+                     {x.v[1], y.v[1], z.v[1], origin.v[1]},
+                     {x.v[2], y.v[2], z.v[2], origin.v[2]}}};
+}
+
+Affine affine_compose(const Affine *outer, const Affine *inner) {
+    return affine_from_axes(affine_vector(outer, affine_column(inner, 0)),
+                            affine_vector(outer, affine_column(inner, 1)),
+                            affine_vector(outer, affine_column(inner, 2)),
+                            affine_point(outer, affine_column(inner, 3)));
+}
+
+Point affine_point(const Affine *transform, Point point) {
+    return point_add(affine_vector(transform, point), affine_column(transform, 3));
+}
+
+Point affine_vector(const Affine *transform, Point vector) {
+    Point result;
+    for (int i = 0; i < 3; i++) {
+        const double *row = transform->m[i];
+        result.v[i] = row[0] * vector.v[0] + row[1] * vector.v[1] + row[2] * vector.v[2];
+    }
+    return result;
+}
+
+Point affine_column(const Affine *transform, int column) {
+    return (Point){{transform->m[0][column], transform->m[1][column], transform->m[2][column]}};
+}
+
+double affine_determinant(const Affine *transform) {
+    return point_dot(affine_column(transform, 0),
+                     point_cross(affine_column(transform, 1), affine_column(transform, 2)));
+}
+
+double point_length(Point a) {
+    return sqrt(point_dot(a, a));
+}

@@ -1,0 +1,52 @@
+// Materials and textures of the editable scene.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "kernel/enums.h"
+
+typedef struct {
+    uint32_t kind; // TEXTURE_*
+
+    float scale;           // Checker: a cell's side. Marble: the stripes' frequency.
+    float even[3], odd[3]; // Checker.
+
+    uint32_t bitmap;
+    bool srgb;                // The colour channels of an 8-bit bitmap are sRGB-encoded.
+    bool nearest;             // No bilinear filter.
+    uint32_t wrap[2];         // WRAP_*, for u and v.
+    uint32_t uv_set;          // 0 or 1.
+    float uv_transform[2][3]; // Rows, applied to (u, v, 1).
+} SceneTexture;
+
+// Each texture multiplies the factors of its slot (see SLOT_* for the channels).
+typedef struct {
+    uint32_t kind;                 // MATERIAL_*
+    uint32_t textures[SLOT_COUNT]; // Indices into the scene's textures, or NONE.
+    float color[3];                // For MATERIAL_LIGHT and MATERIAL_UNLIT, the radiance.
+    bool two_sided;                // False: a light is dark from behind, a mesh is not seen there.
+    float fuzz;                    // MATERIAL_METAL
+    float density;                 // MATERIAL_FOG
+    float ior;                     // MATERIAL_GLASS and MATERIAL_PBR
+
+    uint32_t alpha_mode; // ALPHA_*
+    float alpha, alpha_cutoff;
+
+    // MATERIAL_PBR, with the meanings that glTF and its extensions give them.
+    float metallic, roughness;
+    float emission[3]; // Radiance, with the strength multiplied in.
+    float normal_scale;
+    float specular, specular_color[3];
+    float transmission;
+    bool solid;          // The mesh bounds a volume and refracts; otherwise it is a thin wall.
+    float absorption[3]; // Inside a solid, per unit of length in the world.
+    float clearcoat, clearcoat_roughness, clearcoat_normal_scale;
+    float sheen_color[3], sheen_roughness;
+} SceneMaterial;
+
+// White, opaque, two-sided and untextured; otherwise glTF's defaults.
+SceneMaterial material_default(uint32_t kind);
+
+// Bilinear, repeating, on the first UV set, untransformed.
+SceneTexture texture_of_bitmap(uint32_t bitmap, bool srgb);

@@ -1,0 +1,91 @@
+#include "scene/scene.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/limits.h"
+#include "base/text.h"
+
+enum { MAX_WARNINGS = 1000 };
+
+rt_scene *scene_create(rt_error *error) {
+    rt_scene *scene = ALLOCATE(rt_scene, 1, error);
+    if (scene)
+        scene->settings = (rt_settings){
+            .width = 1200, .height = 600, .spp = 128, .depth = 50, .tonemap = RT_TONEMAP_SRGB};
+    return scene;
+}
+
+static void mesh_free(SceneMesh *mesh) {
+    free(mesh->indices);
+    free(mesh->positions);
+    free(mesh->normals);
+    free(mesh->tangents);
+    free(mesh->uvs[0]);
+    free(mesh->uvs[1]);
+    free(mesh->colors);
+}
+
+void rt_scene_destroy(rt_scene *scene) {
+    if (!scene)
+        return;
+    for (size_t i = 0; i < scene->meshes.count; i++)
+        mesh_free(&scene->meshes.items[i]);
+    for (size_t i = 0; i < scene->bitmaps.count; i++)
+        bitmap_free(&scene->bitmaps.items[i]);
+    for (size_t i = 0; i < scene->warnings.count; i++)
+        free(scene->warnings.items[i]);
+    free(scene->objects.items);
+    free(scene->meshes.items);
+    free(scene->materials.items);
+    free(scene->textures.items);
+    free(scene->bitmaps.items);
+    free(scene->lamps.items);
+    free(scene->cameras.items);
+    free(scene->warnings.items);
+    free(scene);
+}
+
+bool scene_add_object(rt_scene *scene, const SceneObject *object, rt_error *error) {
+    if (scene->objects.count >= MAX_OBJECTS)
+        return fail(error, RT_ERROR_INPUT, "the scene has more than %d objects", MAX_OBJECTS);
+
+    bool in_range = point_length(object->motion) <= MAX_COORDINATE;
+    for (int column = 0; column < 4; column++)
+        in_range &= point_length(affine_column(&object->transform, column)) <= MAX_COORDINATE;
+    if (!in_range)
+        return fail(error, RT_ERROR_INPUT, "an object's position or size is beyond %g",
+                    MAX_COORDINATE);
+
+    SceneObject *added = array_push(&scene->objects, error);
+    if (added)
+        *added = *object;
+    return added != NULL;
+}
+
+bool scene_warn(rt_scene *scene, rt_error *error, const char *format, ...) {
+    char line[sizeof error->message] = "there are more warnings than are listed";
+    if (scene->warnings.count < MAX_WARNINGS) {
+        va_list arguments;
+        va_start(arguments, format);
+        text_format_line(line, sizeof line, format, arguments);
+        va_end(arguments);
+    }
+    for (size_t i = 0; i < scene->warnings.count; i++)
+        if (strcmp(scene->warnings.items[i], line) == 0)
+            return true;
+
+    const size_t size = strlen(line) + 1;
+    char *copy = ALLOCATE(char, size, error);
+    char **added = copy ? array_push(&scene->warnings, error) : NULL;
+    if (!added) {
+        free(copy);
+        return false;
+    }
+    *added = memcpy(copy, line, size);
+    return true;
+}
+
+const char *rt_scene_warning(const rt_scene *scene, size_t index) {
+    return index < scene->warnings.count ? scene->warnings.items[index] : NULL;
+}

@@ -1,0 +1,80 @@
+// The editable scene: what readers fill in and packing reads. Right-handed, y up, linear colours.
+#pragma once
+
+#include "base/memory.h"
+#include "image/bitmap.h"
+#include "scene/affine.h"
+#include "scene/material.h"
+
+// Triangles with one material. Counter-clockwise is the front. Every number is finite and every
+// index is below vertex_count; degenerate triangles and zero normals are allowed.
+typedef struct {
+    uint32_t vertex_count, triangle_count;
+    uint32_t *indices; // 3 per triangle.
+    float *positions;  // 3 per vertex. The rest may be NULL.
+    float *normals;    // 3 per vertex, of any length; without them the faces are flat.
+    float *tangents;   // 4 per vertex, as in glTF.
+    float *uvs[2];     // 2 per vertex; (0, 0) is the image's top left.
+    float *colors;     // 4 per vertex; multiplies the material's colour and alpha.
+} SceneMesh;
+
+typedef enum {
+    OBJECT_SPHERE, // Radius 1 about the origin.
+    OBJECT_QUAD,   // [0, 1] in x and y at z = 0. The front faces x cross y after the transform.
+    OBJECT_BOX,    // [0, 1] in x, y and z.
+    OBJECT_MESH,
+} ObjectKind;
+
+// A unit shape or a mesh, placed in the world. Groups and node trees are already expanded.
+typedef struct {
+    ObjectKind kind;
+    uint32_t material;
+    uint32_t mesh; // OBJECT_MESH only. Objects that share a mesh are instances of it.
+    Affine transform;
+    Point motion; // OBJECT_SPHERE only: how far it moves in the world while the shutter is open.
+} SceneObject;
+
+typedef enum { LAMP_POINT, LAMP_SPOT, LAMP_SUN } LampKind;
+
+// A light without a surface.
+typedef struct {
+    LampKind kind;
+    Point position;
+    Point direction;                // Where the light travels; of any length but 0.
+    float color[3];                 // Intensity; for a sun, irradiance.
+    float inner_angle, outer_angle; // LAMP_SPOT: radians from the axis.
+    float range;                    // Nothing farther away is lit; 0 is no limit.
+} SceneLamp;
+
+typedef enum { BACKDROP_SKY, BACKDROP_COLOR, BACKDROP_IMAGE } BackdropKind;
+
+// What a ray sees when it leaves the scene.
+typedef struct {
+    BackdropKind kind;
+    float color[3];  // For BACKDROP_IMAGE, a factor.
+    uint32_t bitmap; // BACKDROP_IMAGE: latitude-longitude.
+    float rotation;  // BACKDROP_IMAGE: degrees counter-clockwise about y.
+} SceneBackdrop;
+
+struct rt_scene {
+    ARRAY(SceneObject) objects;
+    ARRAY(SceneMesh) meshes;
+    ARRAY(SceneMaterial) materials;
+    ARRAY(SceneTexture) textures;
+    ARRAY(Bitmap) bitmaps;
+    ARRAY(SceneLamp) lamps;
+    ARRAY(rt_camera) cameras; // The first is the default.
+    SceneBackdrop backdrop;
+    rt_settings settings; // Its camera is not used.
+    ARRAY(char *) warnings;
+};
+
+// An empty scene under the sky, with default settings. The scene owns all that its arrays point
+// to, so a reader may push an item first and fill it in after: rt_scene_destroy() cleans up.
+rt_scene *scene_create(rt_error *error);
+
+// Checks the limit on objects, and that the transform is finite and within the coordinate limit.
+bool scene_add_object(rt_scene *scene, const SceneObject *object, rt_error *error);
+
+// Records that something will not look as its author meant. Repeats are dropped.
+bool scene_warn(rt_scene *scene, rt_error *error, const char *format, ...) PRINTF_LIKE(3);

@@ -1,0 +1,36 @@
+#include <string.h>
+
+#include "base/text.h"
+#include "support/check.h"
+
+static void messages_keep_text_and_lose_control_codes(void **state) {
+    (void)state;
+    rt_error error;
+    error_set(&error, RT_ERROR_INPUT, "%s", "caf\xc3\xa9 \x1b[2J\n\xc2\x9b \xff \xe2\x82");
+    assert_string_equal(error.message, "caf\xc3\xa9 ?[2J??? ? ??");
+}
+
+static void a_long_place_leaves_room_for_the_cause(void **state) {
+    (void)state;
+    char place[4000] = {0};
+    memset(place, 'x', sizeof place - 1);
+    rt_error error;
+    error_set(&error, RT_ERROR_IO, "the cause");
+    assert_fails_with(fail_within(&error, "%s", place), error, "x: the cause");
+    assert_int_equal(error.status, RT_ERROR_IO);
+}
+
+static void extensions_match_in_any_case(void **state) {
+    (void)state;
+    assert_true(text_has_extension("a.b/Model.GLB", ".glb"));
+    assert_false(text_has_extension("a.glb/model", ".glb"));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(messages_keep_text_and_lose_control_codes),
+        cmocka_unit_test(a_long_place_leaves_room_for_the_cause),
+        cmocka_unit_test(extensions_match_in_any_case),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,69 @@
+#include "import/json.h"
+
+#include <string.h>
+
+static bool is_utf16(const uint8_t *text, size_t size) {
+    if (size < 2)
+        return false;
+    const bool marked =
+        (text[0] == 0xff && text[1] == 0xfe) || (text[0] == 0xfe && text[1] == 0xff);
+    return marked || (text[0] == 0) != (text[1] == 0);
+}
+
+// Jansson says what it expected; people want to hear what they did. `end` is just past the token
+// that it refused. NULL if the mistake is none of the usual ones.
+static const char *syntax_mistake(const uint8_t *text, size_t end) {
+    const uint8_t last = text[end - 1];
+    if (last == '/' || last == '#')
+        return "JSON does not allow comments";
+    if (last == '\'')
+        return "JSON needs double quotes";
+
+    size_t before = end - 1;
+    while (before > 0 && text[before - 1] <= ' ')
+        before--;
+    if ((last == ']' || last == '}') && before > 0 && text[before - 1] == ',')
+        return "JSON does not allow a trailing comma";
+    return NULL;
+}
+
+static const char *cause(const uint8_t *text, size_t size, const json_error_t *problem) {
+    const size_t end = (size_t)problem->position;
+    const char *mistake = NULL;
+    switch (json_error_code(problem)) {
+    case json_error_stack_overflow: return "the nesting is too deep";
+    case json_error_invalid_utf8: return "the text is not UTF-8";
+    case json_error_premature_end_of_input: return "the text ends too early";
+    case json_error_invalid_syntax:
+    case json_error_end_of_input_expected:
+        // A token that starts with a quote is a string, whatever it ends in.
+        if (end > 0 && end <= size && !strstr(problem->text, "near '\""))
+            mistake = syntax_mistake(text, end);
+        break;
+    default: break;
+    }
+    return mistake ? mistake : problem->text;
+}
+
+json_t *json_parse(const uint8_t *text, size_t size, rt_error *error) {
+    if (is_utf16(text, size)) {
+        error_set(error, RT_ERROR_INPUT, "line 1: the text is UTF-16; save it as UTF-8");
+        return NULL;
+    }
+    if (size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0) {
+        text += 3;
+        size -= 3;
+    }
+
+    json_error_t problem = {0};
+    json_t *root = json_loadb((const char *)text, size,
+                              JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &problem);
+    if (root)
+        return root;
+    // Jansson leaves most failed allocations unexplained.
+    if (!problem.text[0] || json_error_code(&problem) == json_error_out_of_memory)
+        error_set(error, RT_ERROR_MEMORY, "out of memory");
+    else
+        error_set(error, RT_ERROR_INPUT, "line %d: %s", problem.line, cause(text, size, &problem));
+    return NULL;
+}

@@ -1,0 +1,1 @@
+target_sources(rt_core PRIVATE bvh.c bvh_binary.c bvh_bins.c bvh_collapse.c bvh_encode.c bvh_wide.c)

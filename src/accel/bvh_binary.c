@@ -1,0 +1,239 @@
+// Large subtrees are divided a level at a time, with all threads sharing their leaves in chunks.
+// Each small one is then a job for one thread. Neither step depends on who does what.
+#include "accel/bvh_binary.h"
+
+#include "accel/bvh_bins.h"
+#include "accel/bvh_collapse.h"
+#include "base/memory.h"
+#include "base/parallel.h"
+
+enum { CHUNK_SIZE = 4096 };
+
+// A subtree near the root.
+typedef struct {
+    Subtree subtree;
+    uint32_t depth;
+    size_t first_child; // The second follows it. 0 if the branch is one thread's job.
+    Bounds centers;
+    Binning binning;
+    Split split;
+    Summary summary;
+} Branch;
+
+// Some of the leaves of a branch that is being divided.
+typedef struct {
+    size_t branch;
+    uint32_t begin, count;
+    Bins bins;
+    uint32_t targets[2], counts[2]; // Where its leaves go, for each child.
+    Bounds centers[2];
+} Chunk;
+
+typedef struct {
+    const BinaryTree *tree;
+    ARRAY(Branch) branches; // Parents come before their children.
+    ARRAY(Chunk) chunks;    // Of the current level.
+} Builder;
+
+// Whether halving from the next level on would still reach single leaves within the height limit.
+static bool may_split_freely(Subtree subtree, uint32_t depth) {
+    return subtree_size(subtree) <= UINT64_C(1) << (BINARY_MAX_HEIGHT - 1 - depth);
+}
+
+static int compare_along(const void *a, const void *b, void *axis) {
+    const vec3 offset = bounds_center(binary_bounds(a)) - bounds_center(binary_bounds(b));
+    return (offset[*(int *)axis] > 0.0f) - (offset[*(int *)axis] < 0.0f);
+}
+
+static void sort_along_longest_axis(BinaryNode *leaves, uint32_t count, Bounds centers) {
+    const vec3 size = centers.high - centers.low;
+    int axis = size[1] > size[0];
+    axis = size[2] > size[axis] ? 2 : axis;
+    qsort_r(leaves, count, sizeof *leaves, compare_along, &axis);
+}
+
+// Reorders a subtree's leaves, and says how many of them the first child gets.
+static uint32_t divide(BinaryNode *leaves, uint32_t count, bool freely) {
+    if (count == 2)
+        return 1;
+    const Bounds centers = bounds_of_centers(leaves, count);
+    if (!freely) {
+        sort_along_longest_axis(leaves, count, centers);
+        return count / 2;
+    }
+    const Binning binning = binning_for(centers, count);
+    Bins bins;
+    bins_fill(&bins, &binning, leaves, count);
+    const Split split = bins_best_split(&bins, &binning);
+    if (split.bin == 0)
+        return count / 2;
+    split_in_place(split, &binning, leaves, count);
+    return bins_count_first(&bins, split);
+}
+
+static void build_subtree(const BinaryTree *tree, Subtree subtree, uint32_t depth,
+                          Summary *summary) {
+    BinaryNode *leaves = &tree->leaves[subtree.begin];
+    if (subtree_size(subtree) == 1) {
+        collapse_plan_leaf(leaves, summary);
+        return;
+    }
+    const uint32_t middle =
+        subtree.begin + divide(leaves, subtree_size(subtree), may_split_freely(subtree, depth));
+    Summary first, second;
+    build_subtree(tree, subtree_first(subtree, middle), depth + 1, &first);
+    build_subtree(tree, subtree_second(subtree, middle), depth + 1, &second);
+    collapse_plan_fork(tree, subtree, middle, &first, &second, summary);
+}
+
+// Until the forks are written, each level moves its leaves between their array and that one.
+static BinaryNode *leaves_at_depth(const BinaryTree *tree, uint32_t depth) {
+    return depth % 2 ? tree->forks : tree->leaves;
+}
+
+static void run_job(void *context, size_t index) {
+    const Builder *builder = context;
+    const BinaryTree *tree = builder->tree;
+    Branch *branch = &builder->branches.items[index];
+    if (branch->first_child)
+        return;
+    const Subtree subtree = branch->subtree;
+    if (leaves_at_depth(tree, branch->depth) != tree->leaves)
+        memcpy(&tree->leaves[subtree.begin], &tree->forks[subtree.begin],
+               subtree_size(subtree) * sizeof(BinaryNode));
+    build_subtree(tree, subtree, branch->depth, &branch->summary);
+}
+
+static void bin_chunk(void *context, size_t index) {
+    const Builder *builder = context;
+    Chunk *chunk = &builder->chunks.items[index];
+    const Branch *branch = &builder->branches.items[chunk->branch];
+    const BinaryNode *leaves = leaves_at_depth(builder->tree, branch->depth) + chunk->begin;
+    bins_fill(&chunk->bins, &branch->binning, leaves, chunk->count);
+}
+
+static void move_chunk(void *context, size_t index) {
+    const Builder *builder = context;
+    Chunk *chunk = &builder->chunks.items[index];
+    const Branch *branch = &builder->branches.items[chunk->branch];
+    if (!branch->first_child)
+        return;
+    const BinaryNode *from = leaves_at_depth(builder->tree, branch->depth) + chunk->begin;
+    BinaryNode *to = leaves_at_depth(builder->tree, branch->depth + 1);
+    split_into(branch->split, &branch->binning, from, chunk->count, to + chunk->targets[0],
+               to + chunk->targets[1]);
+    for (int side = 0; side < 2; side++)
+        chunk->centers[side] = bounds_of_centers(to + chunk->targets[side], chunk->counts[side]);
+}
+
+static size_t chunk_count(const Branch *branch) {
+    return (subtree_size(branch->subtree) + CHUNK_SIZE - 1) / CHUNK_SIZE;
+}
+
+// Cuts those branches from `level_begin` on that are too large for one thread into chunks.
+static bool make_chunks(Builder *builder, size_t level_begin, rt_error *error) {
+    builder->chunks.count = 0;
+    for (size_t index = level_begin; index < builder->branches.count; index++) {
+        Branch *branch = &builder->branches.items[index];
+        const Subtree subtree = branch->subtree;
+        if (subtree_size(subtree) <= binary_job_size(builder->tree) ||
+            !may_split_freely(subtree, branch->depth))
+            continue;
+        branch->binning = binning_for(branch->centers, subtree_size(subtree));
+        for (uint32_t begin = subtree.begin; begin < subtree.end; begin += CHUNK_SIZE) {
+            Chunk *chunk = array_push(&builder->chunks, error);
+            if (!chunk)
+                return false;
+            chunk->branch = index;
+            chunk->begin = begin;
+            chunk->count = min(subtree.end - begin, (uint32_t)CHUNK_SIZE);
+        }
+    }
+    return true;
+}
+
+static bool add_branch(Builder *builder, Subtree subtree, uint32_t depth, rt_error *error) {
+    Branch *branch = array_push(&builder->branches, error);
+    if (branch)
+        *branch = (Branch){.subtree = subtree, .depth = depth, .centers = bounds_empty()};
+    return branch;
+}
+
+// Chooses the split of the branch whose binned chunks these are, and tells each where to move.
+static bool split_branch(Builder *builder, Chunk *chunks, size_t count, rt_error *error) {
+    Branch *branch = &builder->branches.items[chunks->branch];
+    Bins bins = chunks[0].bins;
+    for (size_t i = 1; i < count; i++)
+        bins_merge(&bins, &branch->binning, &chunks[i].bins);
+    branch->split = bins_best_split(&bins, &branch->binning);
+    if (branch->split.bin == 0)
+        return true;
+
+    const Subtree subtree = branch->subtree;
+    const uint32_t middle = subtree.begin + bins_count_first(&bins, branch->split);
+    uint32_t targets[2] = {subtree.begin, middle};
+    for (Chunk *chunk = chunks; chunk < chunks + count; chunk++) {
+        chunk->counts[0] = bins_count_first(&chunk->bins, branch->split);
+        chunk->counts[1] = chunk->count - chunk->counts[0];
+        for (int side = 0; side < 2; side++) {
+            chunk->targets[side] = targets[side];
+            targets[side] += chunk->counts[side];
+        }
+    }
+    branch->first_child = builder->branches.count;
+    const uint32_t depth = branch->depth + 1;
+    return add_branch(builder, subtree_first(subtree, middle), depth, error) &&
+           add_branch(builder, subtree_second(subtree, middle), depth, error);
+}
+
+static void gather_centers(const Builder *builder, const Chunk *chunk) {
+    const size_t first_child = builder->branches.items[chunk->branch].first_child;
+    for (size_t side = 0; first_child && side < 2; side++) {
+        Branch *child = &builder->branches.items[first_child + side];
+        child->centers = bounds_union(child->centers, chunk->centers[side]);
+    }
+}
+
+static bool split_level(Builder *builder, size_t level_begin, uint32_t threads, rt_error *error) {
+    if (!make_chunks(builder, level_begin, error))
+        return false;
+    Chunk *chunks = builder->chunks.items;
+    parallel_for(threads, builder->chunks.count, bin_chunk, builder);
+    for (size_t i = 0, count; i < builder->chunks.count; i += count) {
+        count = chunk_count(&builder->branches.items[chunks[i].branch]);
+        if (!split_branch(builder, &chunks[i], count, error))
+            return false;
+    }
+    parallel_for(threads, builder->chunks.count, move_chunk, builder);
+    for (size_t i = 0; i < builder->chunks.count; i++)
+        gather_centers(builder, &chunks[i]);
+    return true;
+}
+
+static void join_branches(const Builder *builder) {
+    for (size_t index = builder->branches.count; index-- > 0;) {
+        Branch *branch = &builder->branches.items[index];
+        const Branch *children = &builder->branches.items[branch->first_child];
+        if (branch->first_child)
+            collapse_plan_fork(builder->tree, branch->subtree, children[0].subtree.end,
+                               &children[0].summary, &children[1].summary, &branch->summary);
+    }
+}
+
+bool binary_tree_build(const BinaryTree *tree, uint32_t threads, rt_error *error) {
+    Builder builder = {.tree = tree};
+    bool ok = add_branch(&builder, (Subtree){.end = tree->leaf_count}, 0, error);
+    if (ok)
+        builder.branches.items[0].centers = bounds_of_centers(tree->leaves, tree->leaf_count);
+    for (size_t begin = 0, end; ok && begin < builder.branches.count; begin = end) {
+        end = builder.branches.count;
+        ok = split_level(&builder, begin, threads, error);
+    }
+    if (ok) {
+        parallel_for(threads, builder.branches.count, run_job, &builder);
+        join_branches(&builder);
+    }
+    free(builder.branches.items);
+    free(builder.chunks.items);
+    return ok;
+}

@@ -1,0 +1,161 @@
+// The few nodes near the root come first, level by level. The rest lie depth first, as do all the
+// primitives, so that what is close in space is close in memory.
+#include "accel/bvh_wide.h"
+
+#include "accel/bvh_encode.h"
+#include "base/memory.h"
+#include "base/parallel.h"
+
+// A node that has its place and is yet to be written.
+typedef struct {
+    Subtree subtree;
+    uint32_t depth;
+    uint32_t first_primitive; // Of its whole subtree; its own primitives come first.
+} Pending;
+
+// A node near the root, or the root of what one thread writes.
+typedef struct {
+    Pending pending;
+    bool is_job;
+    WideNode node;                          // If it is not a job.
+    uint32_t first_descendant, descendants; // If it is.
+} TopNode;
+
+typedef struct {
+    const BinaryTree *tree;
+    float scale;
+    Bvh *bvh;
+    ARRAY(TopNode) top;
+} Writer;
+
+typedef struct {
+    Pending nodes[BVH_WIDTH];
+    uint32_t count;
+} ChildNodes;
+
+// Encodes a node and lists its primitives.
+static WideNode make_node(const Writer *writer, Pending pending, uint32_t first_child,
+                          ChildNodes *below) {
+    Children children;
+    collapse_children(writer->tree, pending.subtree, pending.depth, &children);
+    Bounds boxes[BVH_WIDTH];
+    for (uint32_t i = 0; i < children.count; i++) {
+        const Bounds box = binary_bounds(subtree_root(writer->tree, children.subtrees[i]));
+        boxes[i] = (Bounds){box.low * writer->scale, box.high * writer->scale};
+    }
+    uint32_t child_in_slot[BVH_WIDTH];
+    encode_choose_slots(boxes, children.count, child_in_slot);
+    WideNode node = encode_planes(boxes, children.count, child_in_slot);
+    node.first_child = first_child;
+    node.first_primitive = pending.first_primitive;
+
+    uint32_t position = pending.first_primitive;
+    below->count = 0;
+    for (uint32_t slot = 0; slot < BVH_WIDTH; slot++) {
+        const uint32_t child = child_in_slot[slot];
+        if (child >= children.count)
+            continue;
+        const Subtree subtree = children.subtrees[child];
+        if (children.is_node[child]) {
+            node.step_z_and_inner |= 1u << slot;
+            below->nodes[below->count++] = (Pending){subtree, pending.depth + 1, 0};
+            continue;
+        }
+        node.primitive_mask |= ((1u << subtree_size(subtree)) - 1) << 4 * slot;
+        for (uint32_t leaf = subtree.begin; leaf < subtree.end; leaf++)
+            writer->bvh->order[position++] = writer->tree->leaves[leaf].link;
+    }
+    for (uint32_t i = 0; i < below->count; i++) {
+        below->nodes[i].first_primitive = position;
+        position += subtree_size(below->nodes[i].subtree);
+    }
+    return node;
+}
+
+static uint32_t count_descendants(const BinaryTree *tree, Subtree subtree, uint32_t depth) {
+    Children children;
+    collapse_children(tree, subtree, depth, &children);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < children.count; i++)
+        if (children.is_node[i])
+            count += 1 + count_descendants(tree, children.subtrees[i], depth + 1);
+    return count;
+}
+
+// Writes a node at `index` and its descendants from `next` on, and gives the index after them.
+static uint32_t write_subtree(const Writer *writer, Pending pending, size_t index, uint32_t next) {
+    ChildNodes below;
+    const uint32_t first_child = next;
+    writer->bvh->nodes[index] = make_node(writer, pending, first_child, &below);
+    next += below.count;
+    for (uint32_t i = 0; i < below.count; i++)
+        next = write_subtree(writer, below.nodes[i], first_child + i, next);
+    return next;
+}
+
+static bool add_top_node(Writer *writer, Pending pending, rt_error *error) {
+    TopNode *top = array_push(&writer->top, error);
+    if (!top)
+        return false;
+    top->pending = pending;
+    top->is_job = subtree_size(pending.subtree) <= binary_job_size(writer->tree);
+    return true;
+}
+
+static bool make_top(Writer *writer, rt_error *error) {
+    if (!add_top_node(writer, (Pending){.subtree.end = writer->tree->leaf_count}, error))
+        return false;
+    for (size_t index = 0; index < writer->top.count; index++) {
+        TopNode *top = &writer->top.items[index];
+        if (top->is_job)
+            continue;
+        ChildNodes below;
+        top->node = make_node(writer, top->pending, (uint32_t)writer->top.count, &below);
+        for (uint32_t i = 0; i < below.count; i++)
+            if (!add_top_node(writer, below.nodes[i], error))
+                return false;
+    }
+    return true;
+}
+
+static void measure_job(void *context, size_t index) {
+    const Writer *writer = context;
+    TopNode *top = &writer->top.items[index];
+    if (top->is_job)
+        top->descendants =
+            count_descendants(writer->tree, top->pending.subtree, top->pending.depth);
+}
+
+static void write_job(void *context, size_t index) {
+    const Writer *writer = context;
+    const TopNode *top = &writer->top.items[index];
+    if (top->is_job)
+        write_subtree(writer, top->pending, index, top->first_descendant);
+    else
+        writer->bvh->nodes[index] = top->node;
+}
+
+static bool write_nodes(Writer *writer, uint32_t threads, rt_error *error) {
+    Bvh *bvh = writer->bvh;
+    parallel_for(threads, writer->top.count, measure_job, writer);
+    bvh->node_count = (uint32_t)writer->top.count;
+    for (size_t index = 0; index < writer->top.count; index++) {
+        writer->top.items[index].first_descendant = bvh->node_count;
+        bvh->node_count += writer->top.items[index].descendants;
+    }
+    bvh->nodes = ALLOCATE(WideNode, bvh->node_count, error);
+    if (!bvh->nodes)
+        return false;
+    parallel_for(threads, writer->top.count, write_job, writer);
+    return true;
+}
+
+bool wide_tree_write(const BinaryTree *tree, float scale, uint32_t threads, Bvh *bvh,
+                     rt_error *error) {
+    Writer writer = {.tree = tree, .scale = scale, .bvh = bvh};
+    bvh->order_count = tree->leaf_count;
+    bvh->order = ALLOCATE(uint32_t, bvh->order_count, error);
+    const bool ok = bvh->order && make_top(&writer, error) && write_nodes(&writer, threads, error);
+    free(writer.top.items);
+    return ok;
+}

@@ -1,0 +1,212 @@
+#include "accel/bvh.h"
+#include "base/memory.h"
+#include "support/check.h"
+
+typedef struct {
+    Bounds *items;
+    uint32_t count;
+} Boxes;
+
+// What a walk over a whole tree has seen.
+typedef struct {
+    const Bvh *bvh;
+    const Bounds *boxes;
+    uint32_t *box_visits;
+    uint32_t nodes, positions, depth;
+    double cost; // The areas of nodes, and 0.3 of those of leaves for each primitive.
+} Walk;
+
+static vec3 random_point(uint64_t *seed) {
+    vec3 point = splat(0.0f);
+    for (int axis = 0; axis < 3; axis++)
+        point[axis] = (float)random_unit(seed);
+    return point;
+}
+
+static Boxes new_boxes(uint32_t count) {
+    rt_error error;
+    const Boxes boxes = {ALLOCATE(Bounds, count, &error), count};
+    assert_ok(boxes.items, error);
+    return boxes;
+}
+
+// Boxes of up to `size`, with their low corners in the unit cube.
+static Boxes cloud(uint32_t count, float size) {
+    const Boxes boxes = new_boxes(count);
+    uint64_t seed = count;
+    for (uint32_t i = 0; i < count; i++) {
+        const vec3 low = random_point(&seed);
+        boxes.items[i] = (Bounds){low, low + size * random_point(&seed)};
+    }
+    return boxes;
+}
+
+static Boxes moved(Boxes boxes, vec3 scale, float offset) {
+    for (Bounds *box = boxes.items; box < boxes.items + boxes.count; box++)
+        *box = (Bounds){box->low * scale + offset, box->high * scale + offset};
+    return boxes;
+}
+
+static double step_of(const WideNode *node, int axis) {
+    const uint32_t bits[] = {node->steps_xy, node->steps_xy << 16, node->step_z_and_inner};
+    return float_from_bits(bits[axis] & 0xffff0000u);
+}
+
+// Planes 0 to 7 are the low ones.
+static uint32_t plane_byte(const WideNode *node, int axis, uint32_t plane) {
+    const uvec4 words[] = {node->x, node->y, node->z};
+    return words[axis][plane / 4] >> 8 * (plane % 4) & 255;
+}
+
+static double slot_area(const WideNode *node, uint32_t slot) {
+    double size[3];
+    for (int axis = 0; axis < 3; axis++)
+        size[axis] =
+            step_of(node, axis) * (plane_byte(node, axis, 8 + slot) - plane_byte(node, axis, slot));
+    return size[0] * size[1] + size[1] * size[2] + size[2] * size[0];
+}
+
+static void check_slot(const WideNode *node, uint32_t slot, Bounds content) {
+    for (int axis = 0; axis < 3; axis++) {
+        const double step = step_of(node, axis);
+        const double origin = unpack(node->origin)[axis];
+        const uint32_t low = plane_byte(node, axis, slot);
+        const uint32_t high = plane_byte(node, axis, 8 + slot);
+        assert_true(isnormal((float)step) && step > 0);
+        if (content.low[axis] > content.high[axis]) {
+            assert_true(low == 255 && high == 0);
+            continue;
+        }
+        const double below = (content.low[axis] - origin) / step - low;
+        const double above = high - (content.high[axis] - origin) / step;
+        assert_true(below >= 1.0 / 64 && below < 1.02);
+        assert_true(above >= 1.0 / 64 && above < 1.02);
+    }
+}
+
+static Bounds walk_leaf(Walk *walk, uint32_t position, uint32_t count) {
+    Bounds content = bounds_empty();
+    assert_true(position + count <= walk->bvh->order_count);
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t box = walk->bvh->order[position + i];
+        walk->box_visits[box]++;
+        content = bounds_union(content, walk->boxes[box]);
+    }
+    walk->positions += count;
+    return content;
+}
+
+// Checks a node and all below it, and gives the bounds of their boxes.
+static Bounds walk_node(Walk *walk, uint32_t index, uint32_t depth) {
+    assert_true(index < walk->bvh->node_count && depth <= BVH_MAX_DEPTH);
+    const WideNode *node = &walk->bvh->nodes[index];
+    walk->nodes++;
+    walk->depth = max(walk->depth, depth);
+    uint32_t child = node->first_child;
+    uint32_t position = node->first_primitive;
+    Bounds all = bounds_empty();
+    for (uint32_t slot = 0; slot < 8; slot++) {
+        const bool is_node = node->step_z_and_inner >> slot & 1;
+        const uint32_t nibble = node->primitive_mask >> 4 * slot & 15;
+        const uint32_t count = count_bits(nibble);
+        assert_int_equal(nibble, is_node ? 0 : (1u << count) - 1);
+        const Bounds content =
+            is_node ? walk_node(walk, child++, depth + 1) : walk_leaf(walk, position, count);
+        position += count;
+        check_slot(node, slot, content);
+        walk->cost += (is_node ? 1.0 : 0.3 * count) * slot_area(node, slot);
+        all = bounds_union(all, content);
+    }
+    return all;
+}
+
+static Bvh build(Boxes boxes, uint32_t threads) {
+    Bvh bvh;
+    rt_error error;
+    assert_ok(bvh_build(boxes.items, boxes.count, threads, &bvh, &error), error);
+    return bvh;
+}
+
+// Builds a tree, checks all that the kernel relies on, and releases the boxes.
+static Walk check_tree(Boxes boxes) {
+    Bvh bvh = build(boxes, 2);
+    Walk walk = {&bvh, boxes.items, .box_visits = calloc(boxes.count, sizeof(uint32_t))};
+    walk_node(&walk, 0, 1);
+    assert_int_equal(walk.nodes, bvh.node_count);
+    assert_int_equal(walk.positions, bvh.order_count);
+    for (uint32_t i = 0; i < boxes.count; i++)
+        assert_int_equal(walk.box_visits[i], 1);
+    free(walk.box_visits);
+    free(boxes.items);
+    bvh_free(&bvh);
+    return (Walk){.nodes = walk.nodes, .depth = walk.depth, .cost = walk.cost};
+}
+
+static void every_small_count_gives_a_sound_tree(void **state) {
+    (void)state;
+    for (uint32_t count = 1; count <= 100; count++)
+        check_tree(cloud(count, 0.2f));
+    assert_int_equal(check_tree(cloud(8, 0.01f)).nodes, 1);
+}
+
+static void any_number_of_threads_gives_the_same_bytes(void **state) {
+    (void)state;
+    const Boxes boxes = cloud(40000, 0.02f);
+    Bvh alone = build(boxes, 1);
+    for (uint32_t threads = 2; threads < 20; threads += 7) {
+        Bvh shared = build(boxes, threads);
+        assert_int_equal(shared.node_count, alone.node_count);
+        assert_memory_equal(shared.nodes, alone.nodes, alone.node_count * sizeof(WideNode));
+        assert_memory_equal(shared.order, alone.order, alone.order_count * sizeof(uint32_t));
+        bvh_free(&shared);
+    }
+    bvh_free(&alone);
+    check_tree(boxes);
+}
+
+static void boxes_that_coincide_or_lack_a_dimension_give_shallow_trees(void **state) {
+    (void)state;
+    const vec3 scales[] = {vec3(0, 0, 0), vec3(1, 0, 0), vec3(0, 1, 1), vec3(1, 1, 1)};
+    const float offsets[] = {0.0f, 1e-15f, -3.0f, 1e6f, 1e15f};
+    for (size_t i = 0; i < COUNT_OF(scales); i++) {
+        for (size_t j = 0; j < COUNT_OF(offsets); j++) {
+            check_tree(moved(cloud(1, 0.1f), scales[i], offsets[j]));
+            assert_in_range(check_tree(moved(cloud(5000, 0), scales[i], offsets[j])).depth, 4, 8);
+            assert_in_range(check_tree(moved(cloud(5000, 1), scales[i], offsets[j])).depth, 4, 9);
+        }
+    }
+}
+
+// The surface area heuristic would peel these off a few at a time.
+static void boxes_of_every_magnitude_stay_within_the_depth_limit(void **state) {
+    (void)state;
+    for (uint32_t count = 100; count <= 30000; count *= 4) {
+        const Boxes boxes = cloud(count, 1.0f);
+        for (uint32_t i = 0; i < count; i++) {
+            const float scale = powf(1e30f, (float)i / (float)count) * 5e-16f;
+            moved((Boxes){&boxes.items[i], 1}, splat(scale), 0.0f);
+        }
+        check_tree(boxes);
+    }
+}
+
+static void quality_is_the_same_at_any_scale(void **state) {
+    (void)state;
+    const double cost = check_tree(cloud(10000, 0.02f)).cost;
+    const float scales[] = {1e-15f, 1e-3f, 1e15f};
+    for (size_t i = 0; i < COUNT_OF(scales); i++) {
+        const Walk walk = check_tree(moved(cloud(10000, 0.02f), splat(scales[i]), 0.0f));
+        assert_near(walk.cost / scales[i] / scales[i], cost, 0.01 * cost);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_small_count_gives_a_sound_tree),
+        cmocka_unit_test(any_number_of_threads_gives_the_same_bytes),
+        cmocka_unit_test(boxes_that_coincide_or_lack_a_dimension_give_shallow_trees),
+        cmocka_unit_test(boxes_of_every_magnitude_stay_within_the_depth_limit),
+        cmocka_unit_test(quality_is_the_same_at_any_scale),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -27,6 +27,7 @@ endif()
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
+include(cmake/shaders.cmake)
 
 # Each folder of src/ adds its sources and the packages that it needs to this target.
 add_library(rt_core STATIC)

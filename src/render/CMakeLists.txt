@@ -1,0 +1,1 @@
+target_sources(rt_core PRIVATE device.c vector.c)

@@ -1,0 +1,25 @@
+find_program(GLSLC glslc REQUIRED)
+
+# embed_shader(TARGET path/NAME.comp) compiles the shader and gives TARGET the definition of
+# `const Spirv NAME_spirv` (src/vulkan/spirv.h).
+function(embed_shader target source)
+  cmake_path(ABSOLUTE_PATH source)
+  cmake_path(GET source STEM name)
+  set(words ${CMAKE_CURRENT_BINARY_DIR}/${name}_spirv.inc)
+  set(wrapper ${CMAKE_CURRENT_BINARY_DIR}/${name}_spirv.c)
+
+  add_custom_command(
+    OUTPUT ${words}
+    COMMAND ${GLSLC} -O --target-env=vulkan1.2 -Werror -mfmt=c -MD -MF ${words}.d
+            -I ${PROJECT_SOURCE_DIR}/include -I ${PROJECT_SOURCE_DIR}/shaders -o ${words} ${source}
+    DEPENDS ${source}
+    DEPFILE ${words}.d
+    COMMENT "Compiling shader ${name}"
+    VERBATIM)
+  configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/spirv.c.in ${wrapper} @ONLY)
+
+  # A target of its own, since a custom command serves only the targets of its own folder.
+  add_library(${name}_spirv OBJECT ${wrapper} ${words})
+  target_include_directories(${name}_spirv PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_sources(${target} PRIVATE $<TARGET_OBJECTS:${name}_spirv>)
+endfunction()

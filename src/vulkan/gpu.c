@@ -1,0 +1,99 @@
+#include "vulkan/gpu.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+
+// Large enough to hide the cost of a submission, small enough to be quick to pin.
+enum { STAGING_SIZE = 4 << 20 };
+
+static bool has_extension(const Gpu *gpu, const char *name, bool *found, rt_error *error) {
+    VkPhysicalDevice adapter = gpu->adapter->handle;
+    uint32_t count = 0;
+    if (!VULKAN_CALL(gpu->vk, error, EnumerateDeviceExtensionProperties, adapter, NULL, &count,
+                     NULL))
+        return false;
+    VkExtensionProperties *extensions = ALLOCATE(VkExtensionProperties, count, error);
+    const bool listed =
+        extensions && VULKAN_CALL(gpu->vk, error, EnumerateDeviceExtensionProperties, adapter, NULL,
+                                  &count, extensions);
+    *found = false;
+    for (uint32_t i = 0; listed && i < count; i++)
+        *found |= strcmp(extensions[i].extensionName, name) == 0;
+    free(extensions);
+    return listed;
+}
+
+static bool create_device(Gpu *gpu, rt_error *error) {
+    // A device that offers this extension, as MoltenVK does, insists on it.
+    const char *const portability = "VK_KHR_portability_subset";
+    bool is_subset = false;
+    if (!has_extension(gpu, portability, &is_subset, error))
+        return false;
+
+    const float priority = 1.0f;
+    const VkDeviceQueueCreateInfo queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                           .queueFamilyIndex = gpu->adapter->queue_family,
+                                           .queueCount = 1,
+                                           .pQueuePriorities = &priority};
+    const VkPhysicalDeviceVulkan12Features features = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
+        .bufferDeviceAddress = VK_TRUE};
+    const VkDeviceCreateInfo description = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                            .pNext = &features,
+                                            .queueCreateInfoCount = 1,
+                                            .pQueueCreateInfos = &queue,
+                                            .enabledExtensionCount = is_subset ? 1 : 0,
+                                            .ppEnabledExtensionNames = &portability};
+    VkDevice device = VK_NULL_HANDLE;
+    if (!VULKAN_CALL(gpu->vk, error, CreateDevice, gpu->adapter->handle, &description, NULL,
+                     &device))
+        return false;
+    gpu->device = device;
+    gpu->vk->GetDeviceQueue(device, gpu->adapter->queue_family, 0, &gpu->queue);
+    return true;
+}
+
+static bool create_command_buffer(Gpu *gpu, rt_error *error) {
+    const VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+                                          .flags = VK_COMMAND_POOL_CREATE_TRANSIENT_BIT,
+                                          .queueFamilyIndex = gpu->adapter->queue_family};
+    if (!GPU_CREATE(gpu, error, CreateCommandPool, &pool, &gpu->command_pool))
+        return false;
+    const VkCommandBufferAllocateInfo buffer = {.sType =
+                                                    VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+                                                .commandPool = gpu->command_pool,
+                                                .commandBufferCount = 1};
+    return GPU_CALL(gpu, error, AllocateCommandBuffers, &buffer, &gpu->commands);
+}
+
+static bool create_timestamps(Gpu *gpu, rt_error *error) {
+    const VkQueryPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
+                                        .queryType = VK_QUERY_TYPE_TIMESTAMP,
+                                        .queryCount = TIMESTAMP_COUNT};
+    return GPU_CREATE(gpu, error, CreateQueryPool, &pool, &gpu->timestamps);
+}
+
+Gpu *gpu_open(const VulkanApi *vk, const Adapter *adapter, rt_error *error) {
+    Gpu *gpu = ALLOCATE(Gpu, 1, error);
+    if (!gpu)
+        return NULL;
+    *gpu = (Gpu){.vk = vk, .adapter = adapter};
+    if (create_device(gpu, error) && create_command_buffer(gpu, error) &&
+        create_timestamps(gpu, error) &&
+        gpu_staging_buffer_create(gpu, STAGING_SIZE, &gpu->staging, error))
+        return gpu;
+    gpu_close(gpu);
+    error_prefix(error, "cannot open %s", adapter->info.name);
+    return NULL;
+}
+
+void gpu_close(Gpu *gpu) {
+    if (gpu && gpu->device) {
+        gpu_buffer_destroy(gpu, &gpu->staging);
+        gpu->vk->DestroyQueryPool(gpu->device, gpu->timestamps, NULL);
+        gpu->vk->DestroyCommandPool(gpu->device, gpu->command_pool, NULL);
+        gpu->vk->DestroyDevice(gpu->device, NULL);
+    }
+    free(gpu);
+}

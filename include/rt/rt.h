@@ -50,6 +50,15 @@ typedef struct {
     char message[1024]; // One line of printable UTF-8 that names the cause.
 } rt_error;
 
+// For programs that word their own messages in the same way.
+
+// Puts '?' in place of control characters and of bytes that are not UTF-8.
+RT_API void rt_text_make_printable(char *text);
+
+// How many slips of the keyboard (a wrong, missing, extra or swapped letter) lie between two
+// names, ignoring case. SIZE_MAX if either is longer than 63 bytes.
+RT_API size_t rt_text_distance(const char *a, const char *b);
+
 // ---- Settings
 
 typedef enum {

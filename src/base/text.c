@@ -5,6 +5,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include <rt/rt.h>
+
 // The length of the printable UTF-8 character at `bytes`, or 0 if there is none.
 static size_t printable_length(const unsigned char *bytes) {
     if (bytes[0] < 0x80)
@@ -25,14 +27,49 @@ static size_t printable_length(const unsigned char *bytes) {
     return code >= smallest[length] && code <= 0x10ffff && !surrogate ? length : 0;
 }
 
+void rt_text_make_printable(char *text) {
+    while (*text) {
+        const size_t length = printable_length((const unsigned char *)text);
+        if (length == 0)
+            *text++ = '?';
+        text += length;
+    }
+}
+
 void text_format_line(char *line, size_t size, const char *format, va_list arguments) {
     vsnprintf(line, size, format, arguments);
-    while (*line) {
-        const size_t length = printable_length((const unsigned char *)line);
-        if (length == 0)
-            *line++ = '?';
-        line += length;
+    rt_text_make_printable(line);
+}
+
+static bool same_letter(const char *a, const char *b) {
+    return strncasecmp(a, b, 1) == 0;
+}
+
+static size_t smaller(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+size_t rt_text_distance(const char *a, const char *b) {
+    enum { LONGEST = 63 };
+    const size_t rows = strlen(a), columns = strlen(b);
+    if (rows > LONGEST || columns > LONGEST)
+        return SIZE_MAX;
+
+    // cost[i][j] turns the first i letters of `a` into the first j of `b`.
+    size_t cost[LONGEST + 1][LONGEST + 1];
+    for (size_t i = 0; i <= rows; i++) {
+        for (size_t j = 0; j <= columns; j++) {
+            size_t best = i + j;
+            if (i > 0 && j > 0)
+                best = smaller(smaller(cost[i - 1][j], cost[i][j - 1]) + 1,
+                               cost[i - 1][j - 1] + !same_letter(a + i - 1, b + j - 1));
+            if (i > 1 && j > 1 && same_letter(a + i - 1, b + j - 2) &&
+                same_letter(a + i - 2, b + j - 1))
+                best = smaller(best, cost[i - 2][j - 2] + 1);
+            cost[i][j] = best;
+        }
     }
+    return cost[rows][columns];
 }
 
 bool text_has_extension(const char *path, const char *extension) {

@@ -1,0 +1,26 @@
+#include "commands.h"
+
+#include <string.h>
+
+const Command commands[] = {
+    {"render", "rt [SCENE] [options]", "Render a built-in scene, a .json scene or a model",
+     COMMAND_RENDER, run_render, .most_operands = 1, .takes_scenes = true},
+    {"diff", "rt diff A B [options]", "Measure how much two pictures differ", COMMAND_DIFF,
+     run_diff, .least_operands = 2, .most_operands = 2},
+    {"bench", "rt bench [SCENE...] [options]", "Time CPU beside GPU and check that they agree",
+     COMMAND_BENCH, run_bench, .most_operands = SIZE_MAX, .takes_scenes = true},
+    {"vecadd", "rt vecadd [options]", "Run, check and time a plain compute shader", COMMAND_VECADD,
+     run_vecadd, .most_operands = 0},
+    {"devices", "rt devices", "List the GPUs and the CPU", COMMAND_DEVICES, run_devices,
+     .most_operands = 0},
+    {"scenes", "rt scenes", "List the built-in scenes", COMMAND_SCENES, run_scenes,
+     .most_operands = 0},
+    {0},
+};
+
+const Command *command_find(const char *name) {
+    for (const Command *command = commands; command->name; command++)
+        if (strcmp(name, command->name) == 0)
+            return command;
+    return NULL;
+}

@@ -1,0 +1,22 @@
+#include "commands.h"
+#include "signals.h"
+
+static ExitCode run(const Arguments *arguments) {
+    if (arguments->help)
+        return run_help(arguments);
+    if (arguments->version)
+        return run_version(arguments);
+    return arguments->command->run(arguments);
+}
+
+int main(int argc, char **argv) {
+    signals_install();
+    Arguments arguments;
+    ExitCode code = arguments_parse(&arguments, argc - 1, argv + 1);
+    if (code == EXIT_DONE)
+        code = run(&arguments);
+    if (code == EXIT_DONE)
+        code = flush_stdout();
+    arguments_free(&arguments);
+    return signals_received() ? EXIT_SIGNAL + signals_received() : (int)code;
+}

@@ -1,0 +1,43 @@
+#include "opener.h"
+
+#include "stopwatch.h"
+
+static void *open_device(void *user) {
+    Opener *opener = user;
+    const Stopwatch watch = stopwatch_start();
+    opener->device = rt_device_open(&opener->options, &opener->error);
+    opener->open_ms = stopwatch_ms(watch);
+    return NULL;
+}
+
+static void join(Opener *opener) {
+    if (opener->running)
+        pthread_join(opener->thread, NULL);
+    opener->running = false;
+}
+
+void opener_start(Opener *opener, rt_backend backend, const Arguments *arguments) {
+    *opener = (Opener){0};
+    opener->options = (rt_device_options){
+        .backend = backend,
+        .gpu = backend == RT_BACKEND_CPU ? NULL : arguments->device,
+        .threads = (uint32_t)arguments->threads.value,
+    };
+    // The CPU opens faster than a thread starts.
+    opener->running = backend != RT_BACKEND_CPU &&
+                      pthread_create(&opener->thread, NULL, open_device, opener) == 0;
+    if (!opener->running)
+        open_device(opener);
+}
+
+rt_device *opener_wait(Opener *opener, rt_error *error) {
+    join(opener);
+    if (!opener->device)
+        *error = opener->error;
+    return opener->device;
+}
+
+void opener_close(Opener *opener) {
+    join(opener);
+    rt_device_destroy(opener->device);
+}

@@ -1,1 +1,2 @@
-target_sources(rt_core PRIVATE affine.c material.c scene.c)
+target_sources(rt_core PRIVATE affine.c camera.c environment.c framing.c material.c scene.c
+               settings.c studio.c survey.c transform.c)

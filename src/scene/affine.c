@@ -64,6 +64,23 @@ double affine_determinant(const Affine *transform) {
                      point_cross(affine_column(transform, 1), affine_column(transform, 2)));
 }
 
+double affine_mean_scale(const Affine *transform) {
+    return cbrt(fabs(affine_determinant(transform)));
+}
+
+bool affine_is_flat(const Affine *transform) {
+    double upright_volume = 1;
+    for (int column = 0; column < 3; column++)
+        upright_volume *= point_length(affine_column(transform, column));
+    return isfinite(upright_volume) &&
+           fabs(affine_determinant(transform)) <= 1e-12 * upright_volume;
+}
+
 double point_length(Point a) {
     return sqrt(point_dot(a, a));
+}
+
+Point point_unit(Point a) {
+    const double length = point_length(a);
+    return length > 0 ? point_scale(a, 1 / length) : a;
 }

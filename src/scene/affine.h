@@ -31,6 +31,21 @@ Point affine_vector(const Affine *transform, Point vector);
 Point affine_column(const Affine *transform, int column);
 double affine_determinant(const Affine *transform);
 
+// The uniform scale that changes volumes as much.
+double affine_mean_scale(const Affine *transform);
+
+// Whether it squashes space onto a plane, or so nearly that it has no useful inverse.
+bool affine_is_flat(const Affine *transform);
+
+static inline Point point_load(const double v[3]) {
+    return (Point){{v[0], v[1], v[2]}};
+}
+
+static inline void point_store(Point a, double v[3]) {
+    for (int i = 0; i < 3; i++)
+        v[i] = a.v[i];
+}
+
 static inline Point point_add(Point a, Point b) {
     return (Point){{a.v[0] + b.v[0], a.v[1] + b.v[1], a.v[2] + b.v[2]}};
 }
@@ -53,3 +68,6 @@ static inline Point point_cross(Point a, Point b) {
 }
 
 double point_length(Point a);
+
+// Zero stays zero.
+Point point_unit(Point a);

@@ -1,0 +1,64 @@
+#include "import/formats.h"
+
+#include "base/text.h"
+#include "import/model.h"
+#include "scene/transform.h"
+
+typedef struct {
+    const char *extension;
+    bool (*read)(const ModelFile *file, rt_scene *scene, rt_error *error);
+} Format;
+
+static const Format *find_format(const char *path) {
+    static const Format formats[] = {
+        {0},
+    };
+    for (const Format *format = formats; format->extension; format++)
+        if (text_has_extension(path, format->extension))
+            return format;
+    return NULL;
+}
+
+bool model_format_known(const char *path) {
+    return find_format(path) != NULL;
+}
+
+static bool check_has_triangles(const rt_scene *scene, size_t first_object, rt_error *error) {
+    for (size_t i = first_object; i < scene->objects.count; i++)
+        if (scene->meshes.items[scene->objects.items[i].mesh].triangle_count > 0)
+            return true;
+    return fail(error, RT_ERROR_INPUT, "the model has no triangles");
+}
+
+// Turns z into y for all that was added to the scene since it was `before`.
+static void stand_up(rt_scene *scene, const rt_scene *before) {
+    const Affine turn = affine_rotation(0, -90);
+    for (size_t i = before->objects.count; i < scene->objects.count; i++) {
+        Affine *transform = &scene->objects.items[i].transform;
+        *transform = affine_compose(&turn, transform);
+    }
+    for (size_t i = before->lamps.count; i < scene->lamps.count; i++)
+        scene->lamps.items[i] = lamp_transformed(scene->lamps.items[i], &turn);
+    for (size_t i = before->cameras.count; i < scene->cameras.count; i++)
+        scene->cameras.items[i] = camera_moved(scene->cameras.items[i], &turn);
+}
+
+bool model_load(const char *path, const rt_load_options *options, rt_scene *scene,
+                rt_error *error) {
+    const Format *format = find_format(path);
+    if (!format)
+        return fail(error, RT_ERROR_INPUT, "%s: a model file must end in " MODEL_EXTENSIONS, path);
+    ModelFile file = {.path = path, .asset_root = options->asset_root, .threads = options->threads};
+    if (!file_read(path, &file.content, error))
+        return false;
+
+    const rt_scene before = *scene; // Its arrays may move: only their counts are of use.
+    const bool done = format->read(&file, scene, error) &&
+                      check_has_triangles(scene, before.objects.count, error);
+    free(file.content.data);
+    if (!done)
+        return fail_within(error, "%s", path);
+    if (options->z_up)
+        stand_up(scene, &before);
+    return true;
+}

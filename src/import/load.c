@@ -1,0 +1,75 @@
+// rt_scene_load(): from a name or a path to the reader that it needs.
+#include <string.h>
+
+#include "base/file.h"
+#include "base/text.h"
+#include "import/builtin.h"
+#include "import/formats.h"
+#include "import/scene_file.h"
+#include "import/suggest.h"
+#include "scene/environment.h"
+
+static bool load_scene(const SceneFile *file, const rt_load_options *options, rt_scene *scene,
+                       rt_error *error) {
+    return scene_file_read(file, options, scene, error) || fail_within(error, "%s", file->name);
+}
+
+static bool load_scene_file(const char *path, const rt_load_options *options, rt_scene *scene,
+                            rt_error *error) {
+    Bytes content;
+    if (!file_read(path, &content, error))
+        return false;
+    const SceneFile file = {.name = path, .text = content.data, .size = content.size};
+    const bool done = load_scene(&file, options, scene, error);
+    free(content.data);
+    return done;
+}
+
+static bool load_model_file(const char *path, const rt_load_options *options, rt_scene *scene,
+                            rt_error *error) {
+    // Before reading, because a reader whose camera has an aspect changes the size to match.
+    scene->settings = (rt_settings){
+        .width = 1024, .height = 1024, .spp = 128, .depth = 16, .tonemap = RT_TONEMAP_NEUTRAL};
+    return model_load(path, options, scene, error) && scene_light_by_default(scene, error);
+}
+
+static bool fail_unknown(const char *source, rt_error *error) {
+    Suggestion suggestion = {.word = source};
+    for (size_t i = 0; rt_builtin_scene_at(i); i++)
+        suggestion_offer(&suggestion, rt_builtin_scene_at(i)->name);
+    if (!strpbrk(source, "./"))
+        return fail(error, RT_ERROR_INPUT, "unknown built-in scene \"%s\"; %s", source,
+                    suggestion_hint(&suggestion));
+    return fail(error, RT_ERROR_INPUT,
+                "%s: unknown format; a scene ends in .json, and a model in " MODEL_EXTENSIONS,
+                source);
+}
+
+static bool load(const char *source, const rt_load_options *options, rt_scene *scene,
+                 rt_error *error) {
+    const BuiltinFile *built_in = builtin_file(source, ".json");
+    if (built_in) {
+        const SceneFile file = {source, built_in->data, built_in->size, .built_in = true};
+        return load_scene(&file, options, scene, error);
+    }
+    if (text_has_extension(source, ".json"))
+        return load_scene_file(source, options, scene, error);
+    if (model_format_known(source))
+        return load_model_file(source, options, scene, error);
+    return fail_unknown(source, error);
+}
+
+static bool check_no_warnings(const rt_scene *scene, rt_error *error) {
+    const char *warning = rt_scene_warning(scene, 0);
+    return !warning || fail(error, RT_ERROR_INPUT, "%s", warning);
+}
+
+rt_scene *rt_scene_load(const char *source, const rt_load_options *options, rt_error *error) {
+    const rt_load_options chosen = options ? *options : (rt_load_options){0};
+    rt_scene *scene = scene_create(error);
+    if (scene && load(source, &chosen, scene, error) &&
+        (!chosen.strict || check_no_warnings(scene, error)))
+        return scene;
+    rt_scene_destroy(scene);
+    return NULL;
+}

@@ -1,0 +1,117 @@
+// Model files that a scene file places. Each is read once; its placements share the meshes.
+#include <math.h>
+
+#include "base/limits.h"
+#include "import/formats.h"
+#include "import/scene_reader.h"
+#include "scene/transform.h"
+
+// Leaves only the geometry of what was added to the scene since it was `before`.
+static void drop_appearance(rt_scene *scene, const rt_scene *before) {
+    for (size_t i = before->meshes.count; i < scene->meshes.count; i++) {
+        free(scene->meshes.items[i].colors);
+        scene->meshes.items[i].colors = NULL;
+    }
+    while (scene->bitmaps.count > before->bitmaps.count)
+        bitmap_free(&scene->bitmaps.items[--scene->bitmaps.count]);
+    scene->textures.count = before->textures.count;
+    scene->materials.count = before->materials.count;
+}
+
+// Moves the objects and lamps that were added since `before` into a new prototype.
+static bool take_prototype(SceneReader *reader, const rt_scene *before) {
+    rt_scene *scene = reader->scene;
+    const size_t objects = scene->objects.count - before->objects.count;
+    const size_t lamps = scene->lamps.count - before->lamps.count;
+    Prototype *prototype = array_push(&reader->prototypes, reader->error);
+    if (!prototype || !array_extend(&prototype->objects, objects, reader->error) ||
+        !array_extend(&prototype->lamps, lamps, reader->error))
+        return false;
+
+    scene->objects.count -= objects;
+    scene->lamps.count -= lamps;
+    for (size_t i = 0; i < objects; i++)
+        prototype->objects.items[i] = scene->objects.items[scene->objects.count + i];
+    for (size_t i = 0; i < lamps; i++)
+        prototype->lamps.items[i] = scene->lamps.items[scene->lamps.count + i];
+    return true;
+}
+
+static bool load_prototype(SceneReader *reader, const char *name, bool bare) {
+    rt_scene *scene = reader->scene;
+    const rt_scene before = *scene; // Its arrays may move: only their counts are of use.
+    char *path = reader_resolve_path(reader, name);
+    const bool loaded = path && model_load(path, reader->options, scene, reader->error);
+    free(path);
+    if (!loaded)
+        return false;
+
+    scene->cameras.count = before.cameras.count;
+    scene->settings = before.settings;
+    if (bare)
+        drop_appearance(scene, &before);
+    return take_prototype(reader, &before);
+}
+
+// A volume that is scaled keeps its tint, which takes a material with another absorption.
+static bool scale_absorption(const SceneReader *reader, double scale, uint32_t *index) {
+    SceneMaterial material = reader->scene->materials.items[*index];
+    const float *absorption = material.absorption;
+    if (fabs(scale - 1) < 1e-6 || absorption[0] + absorption[1] + absorption[2] == 0)
+        return true;
+    for (int channel = 0; channel < 3; channel++)
+        material.absorption[channel] = to_finite_float(absorption[channel] / scale);
+
+    *index = (uint32_t)reader->scene->materials.count;
+    SceneMaterial *added = array_push(&reader->scene->materials, reader->error);
+    if (added)
+        *added = material;
+    return added != NULL;
+}
+
+static bool place_objects(const SceneReader *reader, const Prototype *prototype,
+                          const Placement *placement) {
+    const double scale = affine_mean_scale(&placement->transform);
+    for (size_t i = 0; i < prototype->objects.count; i++) {
+        SceneObject object = prototype->objects.items[i];
+        object.transform = affine_compose(&placement->transform, &object.transform);
+        if (placement->material != NONE)
+            object.material = placement->material;
+        else if (!scale_absorption(reader, scale, &object.material))
+            return false;
+        if (!scene_add_object(reader->scene, &object, reader->error))
+            return false;
+    }
+    return true;
+}
+
+static bool place_lamps(const SceneReader *reader, const Prototype *prototype,
+                        const Affine *transform) {
+    if (reader->scene->lamps.count + prototype->lamps.count > MAX_OBJECTS)
+        return fail(reader->error, RT_ERROR_INPUT, "the scene has more than %d lamps", MAX_OBJECTS);
+    for (size_t i = 0; i < prototype->lamps.count; i++) {
+        SceneLamp *lamp = array_push(&reader->scene->lamps, reader->error);
+        if (!lamp)
+            return false;
+        *lamp = lamp_transformed(prototype->lamps.items[i], transform);
+        if (!(point_length(lamp->position) <= MAX_COORDINATE))
+            return fail(reader->error, RT_ERROR_INPUT, "a lamp's position is beyond %g",
+                        MAX_COORDINATE);
+    }
+    return true;
+}
+
+bool place_model(SceneReader *reader, const char *name, const Placement *placement) {
+    const bool bare = placement->material != NONE;
+    json_t *table = bare ? reader->bare_models : reader->models;
+    size_t index = name_table_find(table, name);
+    if (index == NONE) {
+        index = reader->prototypes.count;
+        if (!load_prototype(reader, name, bare) ||
+            !name_table_add(table, name, index, reader->error))
+            return false;
+    }
+    const Prototype *prototype = &reader->prototypes.items[index];
+    return place_objects(reader, prototype, placement) &&
+           place_lamps(reader, prototype, &placement->transform);
+}

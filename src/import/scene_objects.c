@@ -1,0 +1,202 @@
+// The objects of a scene file. Groups are expanded, and each shape becomes a placed unit shape.
+#include <math.h>
+
+#include "import/scene_reader.h"
+
+enum { TYPE_SPHERE, TYPE_QUAD, TYPE_BOX, TYPE_GROUP, TYPE_MODEL };
+
+// The keys that every object may have. read_object() reads them.
+#define COMMON_KEYS                                                                                \
+    {.key = "type"}, {.key = "material"}, {                                                        \
+        .key = "transform"                                                                         \
+    }
+
+static bool read_scale(const Field *field, Affine *step, rt_error *error) {
+    Point factors = {{1, 1, 1}};
+    const bool uniform = !json_is_array(field->value);
+    const Member member = uniform ? (Member){.number = factors.v} : (Member){.point = factors.v};
+    if (!field_read_value(field, &member, error))
+        return false;
+    if (uniform)
+        factors.v[1] = factors.v[2] = factors.v[0];
+    *step = affine_scaling(factors);
+    return true;
+}
+
+static bool read_transform_step(const Field *field, Affine *step, rt_error *error) {
+    Point offset = {{0}}, degrees = {{0}};
+    Field scale = {0};
+    const Member members[] = {
+        {"translate", .point = offset.v},      {"rotate_x", .number = &degrees.v[0]},
+        {"rotate_y", .number = &degrees.v[1]}, {"rotate_z", .number = &degrees.v[2]},
+        {"scale", .nested = &scale},           {0}};
+    if (!field_read(field, members, error))
+        return false;
+    if (json_object_size(field->value) != 1)
+        return fail_field(field, error, "must have exactly one key, so that the order is clear");
+    if (scale.value)
+        return read_scale(&scale, step, error);
+
+    *step = affine_translation(offset);
+    for (int axis = 0; axis < 3; axis++)
+        if (degrees.v[axis] != 0)
+            *step = affine_rotation(axis, degrees.v[axis]);
+    return true;
+}
+
+// Makes the listed steps happen before `transform`.
+static bool read_transform(const Field *list, Affine *transform, rt_error *error) {
+    if (!json_is_array(list->value))
+        return fail_field(list, error, "must be a list of steps, such as [{\"rotate_y\": 15}]");
+    Affine steps = affine_identity();
+    for (size_t i = 0; i < json_array_size(list->value); i++) {
+        const Field item = field_item(list, i);
+        Affine step = affine_identity();
+        if (!read_transform_step(&item, &step, error))
+            return false;
+        steps = affine_compose(&step, &steps);
+    }
+    *transform = affine_compose(transform, &steps);
+    return true;
+}
+
+static Affine scaled_about(Point origin, Point factors) {
+    Affine transform = affine_scaling(factors);
+    for (int axis = 0; axis < 3; axis++)
+        transform.m[axis][3] = origin.v[axis];
+    return transform;
+}
+
+static bool read_sphere(const Field *field, SceneObject *object, rt_error *error) {
+    Point center = {{0}}, center_end = {{NAN}};
+    double radius = 0;
+    const Member members[] = {COMMON_KEYS,
+                              {"center", .required = true, .point = center.v},
+                              {"radius", .required = true, .number = &radius, .range = &POSITIVE},
+                              {"center_end", .point = center_end.v},
+                              {0}};
+    if (!field_read(field, members, error))
+        return false;
+    object->kind = OBJECT_SPHERE;
+    object->transform = scaled_about(center, (Point){{radius, radius, radius}});
+    if (!isnan(center_end.v[0]))
+        object->motion = point_subtract(center_end, center);
+    return true;
+}
+
+static bool read_quad(const Field *field, SceneObject *object, rt_error *error) {
+    Point corner = {{0}}, u = {{0}}, v = {{0}};
+    const Member members[] = {COMMON_KEYS,
+                              {"corner", .required = true, .point = corner.v},
+                              {"u", .required = true, .point = u.v},
+                              {"v", .required = true, .point = v.v},
+                              {0}};
+    if (!field_read(field, members, error))
+        return false;
+    object->kind = OBJECT_QUAD;
+    object->transform = affine_from_axes(u, v, (Point){{0}}, corner);
+    return true;
+}
+
+static bool read_box(const Field *field, SceneObject *object, rt_error *error) {
+    Point min = {{0}}, max = {{0}};
+    const Member members[] = {COMMON_KEYS,
+                              {"min", .required = true, .point = min.v},
+                              {"max", .required = true, .point = max.v},
+                              {0}};
+    if (!field_read(field, members, error))
+        return false;
+    for (int axis = 0; axis < 3; axis++)
+        if (min.v[axis] > max.v[axis])
+            return fail_field(field, error, "\"min\" is above \"max\" in %c", "xyz"[axis]);
+    object->kind = OBJECT_BOX;
+    object->transform = scaled_about(min, point_subtract(max, min));
+    return true;
+}
+
+// A quad has no use for its z axis, but with one its transform can be inverted like any other.
+static void complete_quad_axes(Affine *transform) {
+    const Point u = affine_column(transform, 0), v = affine_column(transform, 1);
+    const Point normal = point_cross(u, v);
+    const double area = point_length(normal);
+    if (area > 0)
+        *transform = affine_from_axes(u, v, point_scale(normal, 1 / sqrt(area)),
+                                      affine_column(transform, 3));
+}
+
+static bool skip_flat(const SceneReader *reader, const Field *field, const char *lacking) {
+    return scene_warn(reader->scene, reader->error, "%s: %s has no %s, and is skipped",
+                      reader->file->name, field_path(field).text, lacking);
+}
+
+static bool is_fog(const SceneReader *reader, uint32_t material) {
+    return material != NONE && reader->scene->materials.items[material].kind == MATERIAL_FOG;
+}
+
+static bool add_shape(const SceneReader *reader, const Field *field, const Placement *placement,
+                      SceneObject *object) {
+    if (placement->material == NONE)
+        return fail_field(field, reader->error, "\"material\" is missing");
+    object->material = placement->material;
+    object->transform = affine_compose(&placement->transform, &object->transform);
+    object->motion = affine_vector(&placement->transform, object->motion);
+    if (object->kind == OBJECT_QUAD)
+        complete_quad_axes(&object->transform);
+
+    if (affine_is_flat(&object->transform))
+        return skip_flat(reader, field, object->kind == OBJECT_QUAD ? "area" : "volume");
+    return scene_add_object(reader->scene, object, reader->error) ||
+           fail_in_field(field, reader->error);
+}
+
+static bool read_group(SceneReader *reader, const Field *field, const Placement *placement) {
+    Field objects = {0};
+    const Member members[] = {COMMON_KEYS, {"objects", .required = true, .nested = &objects}, {0}};
+    return field_read(field, members, reader->error) && read_objects(reader, &objects, placement);
+}
+
+static bool read_model(SceneReader *reader, const Field *field, const Placement *placement) {
+    const char *name = "";
+    const Member members[] = {COMMON_KEYS, {"file", .required = true, .text = &name}, {0}};
+    if (!field_read(field, members, reader->error))
+        return false;
+    if (affine_is_flat(&placement->transform))
+        return skip_flat(reader, field, "volume");
+    return place_model(reader, name, placement) || fail_in_field(field, reader->error);
+}
+
+static bool read_object(SceneReader *reader, const Field *field, Placement placement) {
+    static const char *const types[] = {"sphere", "quad", "box", "group", "model", NULL};
+    rt_error *error = reader->error;
+    const Field material = field_member(field, "material");
+    const Field transform = field_member(field, "transform");
+    uint32_t type = 0;
+    if (!field_read_type(field, types, &type, error) ||
+        (material.value && !read_material_use(reader, &material, &placement.material)) ||
+        (transform.value && !read_transform(&transform, &placement.transform, error)))
+        return false;
+    if ((type == TYPE_QUAD || type == TYPE_MODEL) && is_fog(reader, placement.material))
+        return fail_field(field, error, "fog must be bounded by a sphere or a box, not a %s",
+                          types[type]);
+
+    if (type == TYPE_GROUP)
+        return read_group(reader, field, &placement);
+    if (type == TYPE_MODEL)
+        return read_model(reader, field, &placement);
+    static bool (*const read_shape[])(const Field *, SceneObject *, rt_error *) = {
+        [TYPE_SPHERE] = read_sphere, [TYPE_QUAD] = read_quad, [TYPE_BOX] = read_box};
+    SceneObject object = {0};
+    return read_shape[type](field, &object, error) && add_shape(reader, field, &placement, &object);
+}
+
+// The parser's own limit on nesting bounds this recursion.
+bool read_objects(SceneReader *reader, const Field *list, const Placement *group) {
+    if (!json_is_array(list->value))
+        return fail_field(list, reader->error, "must be a list of objects");
+    for (size_t i = 0; i < json_array_size(list->value); i++) {
+        const Field item = field_item(list, i);
+        if (!read_object(reader, &item, *group))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,53 @@
+#include "import/scene_reader.h"
+
+#include <string.h>
+
+#include "import/builtin.h"
+
+uint32_t name_table_find(const json_t *table, const char *name) {
+    const json_t *index = json_object_get(table, name);
+    return index ? (uint32_t)json_integer_value(index) : NONE;
+}
+
+bool name_table_add(json_t *table, const char *name, size_t index, rt_error *error) {
+    if (json_object_set_new(table, name, json_integer((json_int_t)index)) != 0)
+        return fail(error, RT_ERROR_MEMORY, "out of memory");
+    return true;
+}
+
+char *reader_resolve_path(const SceneReader *reader, const char *name) {
+    const char *scene_path = reader->file->name, *slash = strrchr(scene_path, '/');
+    const int folder_length = slash && name[0] != '/' ? (int)(slash + 1 - scene_path) : 0;
+    const size_t size = (size_t)folder_length + strlen(name) + 1;
+    char *path = ALLOCATE(char, size, reader->error);
+    if (path)
+        snprintf(path, size, "%.*s%s", folder_length, scene_path, name);
+    return path;
+}
+
+bool reader_load_image(const SceneReader *reader, const char *name, uint32_t *bitmap) {
+    *bitmap = (uint32_t)reader->scene->bitmaps.count;
+    Bitmap *added = array_push(&reader->scene->bitmaps, reader->error);
+    if (!added)
+        return false;
+
+    const BuiltinFile *built_in = reader->file->built_in ? builtin_file(name, "") : NULL;
+    if (built_in)
+        return bitmap_decode(built_in->data, built_in->size, added, reader->error);
+    char *path = reader_resolve_path(reader, name);
+    const bool done = path && bitmap_read(path, added, reader->error);
+    free(path);
+    return done;
+}
+
+void reader_free(SceneReader *reader) {
+    for (size_t i = 0; i < reader->prototypes.count; i++) {
+        free(reader->prototypes.items[i].objects.items);
+        free(reader->prototypes.items[i].lamps.items);
+    }
+    free(reader->prototypes.items);
+    json_decref(reader->materials);
+    json_decref(reader->images);
+    json_decref(reader->models);
+    json_decref(reader->bare_models);
+}

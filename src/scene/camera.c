@@ -1,0 +1,45 @@
+#include "scene/camera.h"
+
+#include "base/limits.h"
+#include "scene/scene.h"
+
+// Written so that NaN is refused.
+static bool is_length(double value) {
+    return value >= 0 && value <= MAX_COORDINATE;
+}
+
+static const char *find_fault(const rt_camera *camera) {
+    const Point from = point_load(camera->from), at = point_load(camera->at);
+    const Point up = point_load(camera->up), view = point_subtract(at, from);
+    // Room for a camera that frames objects which are themselves at the limit.
+    if (!is_length(1e-3 * (point_length(from) + point_length(at) + point_length(up))))
+        return "\"from\", \"at\" or \"up\" is too large or not a number";
+    if (point_length(view) == 0)
+        return "\"from\" and \"at\" are the same point";
+    if (point_length(up) == 0)
+        return "\"up\" has no length";
+    if (point_length(point_cross(point_unit(view), point_unit(up))) < 1e-9)
+        return "\"up\" is parallel to the view";
+    if (!is_length(camera->aperture) || !is_length(camera->focus) ||
+        !is_length(camera->ortho_height))
+        return "\"aperture\", \"focus\" and \"ortho_height\" must be from 0 to 1e15";
+    if (camera->ortho_height == 0 && !(camera->vfov > 0 && camera->vfov < 180))
+        return "\"vfov\" must be above 0 and below 180 degrees";
+    return NULL;
+}
+
+bool camera_check(const rt_camera *camera, rt_error *error) {
+    const char *fault = find_fault(camera);
+    return !fault || fail(error, RT_ERROR_ARGUMENT, "camera: %s", fault);
+}
+
+bool rt_scene_camera(const rt_scene *scene, uint32_t index, rt_camera *camera, rt_error *error) {
+    const size_t count = scene->cameras.count;
+    if (count == 0)
+        return fail(error, RT_ERROR_ARGUMENT, "there is no camera %u: the scene has none", index);
+    if (index >= count)
+        return fail(error, RT_ERROR_ARGUMENT, "there is no camera %u: the last is %zu", index,
+                    count - 1);
+    *camera = scene->cameras.items[index];
+    return true;
+}

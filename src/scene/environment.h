@@ -1,0 +1,7 @@
+// What surrounds a scene.
+#pragma once
+
+#include "scene/scene.h"
+
+// Puts a model in the studio, or against black if it brings its own lighting.
+bool scene_light_by_default(rt_scene *scene, rt_error *error);

@@ -1,0 +1,138 @@
+#include "scene/framing.h"
+
+#include <math.h>
+
+#include "scene/survey.h"
+
+#define AZIMUTH_DEGREES 30.0 // From +z, which is a model's front, towards +x.
+#define ELEVATION_DEGREES 20.0
+#define FILL 0.9        // How much of the picture's side the objects take up.
+#define FLAT_RATIO 0.1  // Of thickness to radius.
+#define FLAT_FACING 0.8 // The least cosine between the view and a flat model's normal.
+
+enum {
+    ORBIT_VIEWS = 16, // Between two of them a point strays by 2%, which the margin absorbs.
+    FLATNESS_TRIANGLES = 1 << 12,
+};
+
+static const Point UP = {{0, 1, 0}};
+
+// Sums over the surface, weighted by area.
+typedef struct {
+    double area;
+    Point normal;
+    Affine spread; // Of the normal's outer product with itself, which is blind to its sign.
+} Orientation;
+
+static void add_orientation(void *context, const Patch *patch) {
+    Orientation *sum = context;
+    sum->area += patch->area;
+    sum->normal = point_add(sum->normal, point_scale(patch->normal, patch->area));
+    for (int row = 0; row < 3; row++)
+        for (int column = 0; column < 3; column++)
+            sum->spread.m[row][column] +=
+                patch->area * patch->normal.v[row] * patch->normal.v[column];
+}
+
+// The direction that most of the surface faces: its front if it has one, else the side of `back`.
+// Zero if the scene has no flat surfaces.
+static Point main_normal(const rt_scene *scene, Point back) {
+    Orientation sum = {0};
+    const size_t stride = survey_stride(scene, FLATNESS_TRIANGLES);
+    for (size_t i = 0; i < scene->objects.count; i++)
+        object_patches(scene, &scene->objects.items[i], stride, add_orientation, &sum);
+
+    // Power iteration, from the axis that is sure not to be at right angles to the answer.
+    int start = 0;
+    for (int axis = 1; axis < 3; axis++)
+        if (sum.spread.m[axis][axis] > sum.spread.m[start][start])
+            start = axis;
+    Point normal = affine_column(&sum.spread, start);
+    for (int step = 0; step < 16; step++)
+        normal = point_unit(affine_vector(&sum.spread, normal));
+
+    const Point front = point_length(sum.normal) > sum.area / 2 ? sum.normal : back;
+    return point_dot(normal, front) < 0 ? point_scale(normal, -1) : normal;
+}
+
+static bool is_flat(const rt_scene *scene, Point normal, double radius) {
+    const Point directions[SPAN_DIRECTIONS] = {normal};
+    Span spans[SPAN_DIRECTIONS];
+    scene_spans(scene, directions, spans);
+    return spans[0].max - spans[0].min < FLAT_RATIO * radius;
+}
+
+// The unit vector from the objects to the camera. Never vertical.
+static Point choose_back(const rt_scene *scene, double radius) {
+    const Affine raise = affine_rotation(0, -ELEVATION_DEGREES);
+    const Affine turn = affine_rotation(1, AZIMUTH_DEGREES);
+    const Point usual = affine_vector(&turn, affine_column(&raise, 2));
+    const Point normal = main_normal(scene, usual);
+    const double facing = point_dot(normal, usual);
+    if (point_length(normal) == 0 || facing >= FLAT_FACING || !is_flat(scene, normal, radius))
+        return usual;
+
+    const Point sideways = point_unit(point_subtract(usual, point_scale(normal, facing)));
+    const Point back =
+        point_unit(point_add(point_scale(normal, FLAT_FACING),
+                             point_scale(sideways, sqrt(1 - FLAT_FACING * FLAT_FACING))));
+    return fabs(back.v[1]) < 0.98 ? back : normal;
+}
+
+// The sides of the view: right, left, top and bottom. A point p is inside a side if
+// dot(outward, p) is at most dot(outward, eye).
+static void view_sides(Point back, const double tangents[2], Point outward[SPAN_DIRECTIONS]) {
+    const Point right = point_unit(point_cross(UP, back));
+    const Point axes[2] = {right, point_cross(back, right)};
+    for (size_t i = 0; i < 2; i++) {
+        const Point lean = point_scale(back, tangents[i]);
+        outward[2 * i] = point_add(lean, axes[i]);
+        outward[2 * i + 1] = point_subtract(lean, axes[i]);
+    }
+}
+
+// How far the objects reach past `center` towards each side, in the worst of the views.
+static void measure_reach(const rt_scene *scene, Point center, const Point outward[], int views,
+                          double reach[SPAN_DIRECTIONS]) {
+    for (int view = 0; view < views; view++) {
+        const Affine turn = affine_rotation(1, 360.0 * view / views);
+        Point turned[SPAN_DIRECTIONS];
+        Span spans[SPAN_DIRECTIONS];
+        for (int side = 0; side < SPAN_DIRECTIONS; side++)
+            turned[side] = affine_vector(&turn, outward[side]);
+        scene_spans(scene, turned, spans);
+        for (int side = 0; side < SPAN_DIRECTIONS; side++) {
+            const double past = spans[side].max - point_dot(turned[side], center);
+            reach[side] = view == 0 ? past : fmax(reach[side], past);
+        }
+    }
+}
+
+// Each pair of opposite sides is pushed in until both touch, which puts the eye on the line where
+// they meet. The pair that needs the greater distance decides.
+rt_camera scene_frame(const rt_scene *scene, const Framing *framing) {
+    const Ball ball = scene_ball(scene);
+    const Point back = choose_back(scene, ball.radius);
+    const double tangent = FILL * tan(framing->vfov * M_PI / 360);
+    const double tangents[2] = {tangent * framing->aspect, tangent};
+    Point outward[SPAN_DIRECTIONS];
+    double reach[SPAN_DIRECTIONS] = {0};
+    view_sides(back, tangents, outward);
+    measure_reach(scene, ball.center, outward, framing->every_azimuth ? ORBIT_VIEWS : 1, reach);
+    if (framing->every_azimuth)
+        reach[0] = reach[1] = fmax(reach[0], reach[1]);
+
+    const double distance =
+        fmax((reach[0] + reach[1]) / (2 * tangents[0]), (reach[2] + reach[3]) / (2 * tangents[1]));
+    // The line of sight passes beside the centre and above it; `at` is straight over the former.
+    const Point right = point_unit(point_cross(UP, back));
+    const double rise = (reach[2] - reach[3]) / 2 / point_cross(back, right).v[1];
+    const Point at = point_add(point_add(ball.center, point_scale(UP, rise)),
+                               point_scale(right, (reach[0] - reach[1]) / 2));
+    const double away = fmax(distance - rise * back.v[1], ball.radius / 8);
+
+    rt_camera camera = {.up = {0, 1, 0}, .vfov = framing->vfov};
+    point_store(at, camera.at);
+    point_store(point_add(at, point_scale(back, away)), camera.from);
+    return camera;
+}

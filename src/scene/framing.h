@@ -1,0 +1,14 @@
+// A camera for a scene that has none.
+#pragma once
+
+#include "scene/scene.h"
+
+typedef struct {
+    double aspect; // Width over height.
+    double vfov;   // Degrees.
+    // The objects must still fit when the camera circles the vertical line through its `at`.
+    bool every_azimuth;
+} Framing;
+
+// A three-quarter view from slightly above, as close as a small margin allows.
+rt_camera scene_frame(const rt_scene *scene, const Framing *framing);

@@ -28,3 +28,13 @@ static inline float bounds_half_area(Bounds bounds) {
     const vec3 size = bounds.high - bounds.low;
     return dot(size, vec3_yzx(size));
 }
+
+static inline int bounds_longest_axis(Bounds bounds) {
+    const vec3 size = bounds.high - bounds.low;
+    const int axis = size[1] > size[0];
+    return size[2] > size[axis] ? 2 : axis;
+}
+
+static inline Bounds bounds_scaled(Bounds bounds, float factor) {
+    return (Bounds){xyz(bounds.low) * factor, xyz(bounds.high) * factor};
+}

@@ -12,7 +12,19 @@ typedef struct {
     uint32_t order_count;
 } Bvh;
 
+// Says whether what a box holds is one fixed triangle, and if so gives its corners. Several threads
+// call it at once.
+typedef struct {
+    bool (*corners)(const void *context, uint32_t box, vec3 corners[3]);
+    const void *context;
+} BvhTriangles;
+
 // Needs at least one box, all finite. The tree is the same for any number of threads.
-bool bvh_build(const Bounds *boxes, uint32_t count, uint32_t threads, Bvh *bvh, rt_error *error);
+//
+// With `triangles` NULL, `order` names each box once. Otherwise triangles that fill their boxes
+// badly are cut into pieces, and `order` names them once per piece: it grows by at most a third,
+// and a ray may be given the same triangle more than once.
+bool bvh_build(const Bounds *boxes, uint32_t count, const BvhTriangles *triangles, uint32_t threads,
+               Bvh *bvh, rt_error *error);
 
 void bvh_free(Bvh *bvh);

@@ -45,20 +45,14 @@ static int compare_along(const void *a, const void *b, void *axis) {
     return (offset[*(int *)axis] > 0.0f) - (offset[*(int *)axis] < 0.0f);
 }
 
-static void sort_along_longest_axis(BinaryNode *leaves, uint32_t count, Bounds centers) {
-    const vec3 size = centers.high - centers.low;
-    int axis = size[1] > size[0];
-    axis = size[2] > size[axis] ? 2 : axis;
-    qsort_r(leaves, count, sizeof *leaves, compare_along, &axis);
-}
-
 // Reorders a subtree's leaves, and says how many of them the first child gets.
 static uint32_t divide(BinaryNode *leaves, uint32_t count, bool freely) {
     if (count == 2)
         return 1;
     const Bounds centers = bounds_of_centers(leaves, count);
     if (!freely) {
-        sort_along_longest_axis(leaves, count, centers);
+        int axis = bounds_longest_axis(centers);
+        qsort_r(leaves, count, sizeof *leaves, compare_along, &axis);
         return count / 2;
     }
     const Binning binning = binning_for(centers, count);

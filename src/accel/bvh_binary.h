@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
     BinaryNode *leaves, *forks;
     uint32_t leaf_count;
+    float scale; // The power of two by which its coordinates were multiplied.
 } BinaryTree;
 
 typedef struct {

@@ -23,7 +23,6 @@ typedef struct {
 
 typedef struct {
     const BinaryTree *tree;
-    float scale;
     Bvh *bvh;
     ARRAY(TopNode) top;
 } Writer;
@@ -38,10 +37,11 @@ static WideNode make_node(const Writer *writer, Pending pending, uint32_t first_
                           ChildNodes *below) {
     Children children;
     collapse_children(writer->tree, pending.subtree, pending.depth, &children);
+    const float unscale = 1.0f / writer->tree->scale;
     Bounds boxes[BVH_WIDTH];
     for (uint32_t i = 0; i < children.count; i++) {
         const Bounds box = binary_bounds(subtree_root(writer->tree, children.subtrees[i]));
-        boxes[i] = (Bounds){box.low * writer->scale, box.high * writer->scale};
+        boxes[i] = bounds_scaled(box, unscale);
     }
     uint32_t child_in_slot[BVH_WIDTH];
     encode_choose_slots(boxes, children.count, child_in_slot);
@@ -150,9 +150,8 @@ static bool write_nodes(Writer *writer, uint32_t threads, rt_error *error) {
     return true;
 }
 
-bool wide_tree_write(const BinaryTree *tree, float scale, uint32_t threads, Bvh *bvh,
-                     rt_error *error) {
-    Writer writer = {.tree = tree, .scale = scale, .bvh = bvh};
+bool wide_tree_write(const BinaryTree *tree, uint32_t threads, Bvh *bvh, rt_error *error) {
+    Writer writer = {.tree = tree, .bvh = bvh};
     bvh->order_count = tree->leaf_count;
     bvh->order = ALLOCATE(uint32_t, bvh->order_count, error);
     const bool ok = bvh->order && make_top(&writer, error) && write_nodes(&writer, threads, error);

@@ -4,6 +4,5 @@
 #include "accel/bvh.h"
 #include "accel/bvh_binary.h"
 
-// Multiplies the tree's coordinates by `scale`. On failure `bvh` may hold arrays to release.
-bool wide_tree_write(const BinaryTree *tree, float scale, uint32_t threads, Bvh *bvh,
-                     rt_error *error);
+// On failure `bvh` may hold arrays to release.
+bool wide_tree_write(const BinaryTree *tree, uint32_t threads, Bvh *bvh, rt_error *error);

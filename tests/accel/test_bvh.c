@@ -123,7 +123,7 @@ static Bounds walk_node(Walk *walk, uint32_t index, uint32_t depth) {
 static Bvh build(Boxes boxes, uint32_t threads) {
     Bvh bvh;
     rt_error error;
-    assert_ok(bvh_build(boxes.items, boxes.count, threads, &bvh, &error), error);
+    assert_ok(bvh_build(boxes.items, boxes.count, NULL, threads, &bvh, &error), error);
     return bvh;
 }
 

@@ -1,0 +1,216 @@
+#include "accel/bvh_leaves.h"
+
+#include "base/memory.h"
+#include "base/parallel.h"
+
+enum { BATCH_SIZE = 8192 };
+
+#define MOST_CUTS_PER_BOX (1.0f / 3.0f) // On average.
+#define CUTS_ACROSS_SCENE 128.0f        // For a triangle that wastes the area of the whole scene.
+
+// Sums are taken batch by batch, so that threads cannot change their rounding.
+typedef struct {
+    Bounds bounds;
+    double waste;
+    uint32_t first_leaf, leaf_count;
+} Batch;
+
+typedef struct {
+    const Bounds *boxes;
+    uint32_t count;
+    const BvhTriangles *triangles;
+    BinaryTree *tree;
+    Batch *batches;
+    size_t batch_count;
+    float *waste; // For each box; see waste_of().
+    float cuts_per_waste;
+} Maker;
+
+typedef struct {
+    vec3 corners[3];
+    uint32_t box;
+} Triangle;
+
+static Bounds scaled_box(const Maker *maker, size_t index) {
+    return bounds_scaled(maker->boxes[index], maker->tree->scale);
+}
+
+static bool scaled_triangle(const Maker *maker, size_t index, Triangle *triangle) {
+    triangle->box = (uint32_t)index;
+    if (!maker->triangles->corners(maker->triangles->context, triangle->box, triangle->corners))
+        return false;
+    for (int i = 0; i < 3; i++)
+        triangle->corners[i] = xyz(triangle->corners[i]) * maker->tree->scale;
+    return true;
+}
+
+// The square root of the area by which a box exceeds that round two copies of the triangle, each
+// cut ever finer. A triangle that lies along the axes wastes nothing, and is best left whole.
+static float waste_of(const Triangle *triangle, Bounds box) {
+    const vec3 *corners = triangle->corners;
+    const vec3 shadows = abs(cross(corners[1] - corners[0], corners[2] - corners[0]));
+    return sqrt(max(bounds_half_area(box) - dot(shadows, splat(1.0f)), 0.0f));
+}
+
+// The roundest binary number well inside the interval. Neighbours are thus cut by the same planes,
+// along which the tree can then part them.
+static float plane_between(float low, float high) {
+    const float inset = (high - low) / 64;
+    const float cell = float_from_bits(bits_of_float(high - low - 2 * inset) & 0x7f800000u);
+    if (cell == 0)
+        return low;
+    const float coarse = floor((high - inset) / (2 * cell)) * (2 * cell);
+    return coarse >= low + inset ? coarse : floor((high - inset) / cell) * cell;
+}
+
+// The bounds of the triangle on each side of a plane, never too small in spite of rounding.
+static void clip(const Triangle *triangle, int axis, float plane, Bounds sides[2]) {
+    sides[0] = sides[1] = bounds_empty();
+    for (int i = 0; i < 3; i++) {
+        const vec3 from = triangle->corners[i];
+        const vec3 to = triangle->corners[(i + 1) % 3];
+        const bool above = from[axis] > plane;
+        sides[above] = bounds_with_point(sides[above], from);
+        if (above == (to[axis] > plane))
+            continue;
+        const vec3 point = mix(from, to, (plane - from[axis]) / (to[axis] - from[axis]));
+        const vec3 doubt = 0x1p-20f * max(abs(from), abs(to));
+        for (int side = 0; side < 2; side++)
+            sides[side] = bounds_union(sides[side], (Bounds){point - doubt, point + doubt});
+    }
+    sides[0].high[axis] = sides[1].low[axis] = plane;
+}
+
+static Bounds confined(Bounds bounds, Bounds box) {
+    const vec3 low = clamp(bounds.low, box.low, box.high);
+    return (Bounds){low, clamp(bounds.high, low, box.high)};
+}
+
+// Covers the part of the triangle that lies in `box` with `count` leaves.
+static void cut(const Triangle *triangle, Bounds box, uint32_t count, BinaryNode *leaves) {
+    if (count == 1) {
+        *leaves = binary_node(box, triangle->box);
+        return;
+    }
+    const int axis = bounds_longest_axis(box);
+    Bounds sides[2];
+    clip(triangle, axis, plane_between(box.low[axis], box.high[axis]), sides);
+    float lengths[2];
+    for (int side = 0; side < 2; side++) {
+        sides[side] = confined(sides[side], box);
+        lengths[side] = max_component(sides[side].high - sides[side].low) + 0x1p-100f;
+    }
+    const float share = (float)count * lengths[0] / (lengths[0] + lengths[1]);
+    const uint32_t first_count = clamp((uint32_t)(share + 0.5f), 1u, count - 1);
+    cut(triangle, sides[0], first_count, leaves);
+    cut(triangle, sides[1], count - first_count, leaves + first_count);
+}
+
+static uint32_t piece_count(const Maker *maker, size_t index) {
+    return maker->waste ? 1 + (uint32_t)(maker->waste[index] * maker->cuts_per_waste) : 1;
+}
+
+static void bound_batch(void *context, size_t begin, size_t end) {
+    const Maker *maker = context;
+    Bounds bounds = bounds_empty();
+    for (size_t i = begin; i < end; i++)
+        bounds = bounds_union(bounds, maker->boxes[i]);
+    maker->batches[begin / BATCH_SIZE].bounds = bounds;
+}
+
+static void rate_batch(void *context, size_t begin, size_t end) {
+    const Maker *maker = context;
+    double sum = 0;
+    for (size_t i = begin; i < end; i++) {
+        Triangle triangle;
+        if (!scaled_triangle(maker, i, &triangle))
+            continue;
+        maker->waste[i] = waste_of(&triangle, scaled_box(maker, i));
+        sum += maker->waste[i];
+    }
+    maker->batches[begin / BATCH_SIZE].waste = sum;
+}
+
+static void count_batch(void *context, size_t begin, size_t end) {
+    const Maker *maker = context;
+    uint32_t count = 0;
+    for (size_t i = begin; i < end; i++)
+        count += piece_count(maker, i);
+    maker->batches[begin / BATCH_SIZE].leaf_count = count;
+}
+
+static void write_batch(void *context, size_t begin, size_t end) {
+    const Maker *maker = context;
+    BinaryNode *leaves = &maker->tree->leaves[maker->batches[begin / BATCH_SIZE].first_leaf];
+    for (size_t i = begin; i < end; i++) {
+        const uint32_t count = piece_count(maker, i);
+        Triangle triangle;
+        if (count > 1 && scaled_triangle(maker, i, &triangle))
+            cut(&triangle, scaled_box(maker, i), count, leaves);
+        else
+            *leaves = binary_node(scaled_box(maker, i), (uint32_t)i);
+        leaves += count;
+    }
+}
+
+static Bounds bound_all(Maker *maker, uint32_t threads) {
+    parallel_ranges(threads, maker->count, BATCH_SIZE, bound_batch, maker);
+    Bounds all = bounds_empty();
+    for (size_t i = 0; i < maker->batch_count; i++)
+        all = bounds_union(all, maker->batches[i].bounds);
+    return all;
+}
+
+// The power of two that brings the largest coordinate near 2^40. Areas and their sums then neither
+// overflow nor vanish, whatever the scene's unit.
+static float working_scale(Bounds all) {
+    const float largest = max_component(max(abs(all.low), abs(all.high)));
+    return ldexpf(1.0f, 40 - ilogbf(max(largest, 0x1p-80f)));
+}
+
+static bool plan_cuts(Maker *maker, Bounds all, uint32_t threads, rt_error *error) {
+    maker->waste = ALLOCATE(float, maker->count, error);
+    if (!maker->waste)
+        return false;
+    parallel_ranges(threads, maker->count, BATCH_SIZE, rate_batch, maker);
+    double waste = 0;
+    for (size_t i = 0; i < maker->batch_count; i++)
+        waste += maker->batches[i].waste;
+    if (waste == 0)
+        return true;
+    const float scene_size = sqrt(bounds_half_area(bounds_scaled(all, maker->tree->scale)));
+    maker->cuts_per_waste = (float)fmin(MOST_CUTS_PER_BOX * (double)maker->count / waste,
+                                        CUTS_ACROSS_SCENE / scene_size);
+    return true;
+}
+
+static bool write_leaves(Maker *maker, uint32_t threads, rt_error *error) {
+    BinaryTree *tree = maker->tree;
+    parallel_ranges(threads, maker->count, BATCH_SIZE, count_batch, maker);
+    for (size_t i = 0; i < maker->batch_count; i++) {
+        maker->batches[i].first_leaf = tree->leaf_count;
+        tree->leaf_count += maker->batches[i].leaf_count;
+    }
+    tree->leaves = ALLOCATE(BinaryNode, 2 * (size_t)tree->leaf_count, error);
+    if (!tree->leaves)
+        return false;
+    tree->forks = tree->leaves + tree->leaf_count;
+    parallel_ranges(threads, maker->count, BATCH_SIZE, write_batch, maker);
+    return true;
+}
+
+bool leaves_make(const Bounds *boxes, uint32_t count, const BvhTriangles *triangles,
+                 uint32_t threads, BinaryTree *tree, rt_error *error) {
+    Maker maker = {.boxes = boxes, .count = count, .triangles = triangles, .tree = tree};
+    maker.batch_count = ((size_t)count + BATCH_SIZE - 1) / BATCH_SIZE;
+    maker.batches = ALLOCATE(Batch, maker.batch_count, error);
+    if (!maker.batches)
+        return false;
+    const Bounds all = bound_all(&maker, threads);
+    *tree = (BinaryTree){.scale = working_scale(all)};
+    const bool ok = (!triangles || plan_cuts(&maker, all, threads, error)) &&
+                    write_leaves(&maker, threads, error);
+    free(maker.batches);
+    free(maker.waste);
+    return ok;
+}

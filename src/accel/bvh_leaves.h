@@ -1,0 +1,11 @@
+// The leaves from which a binary tree is built: one for each box, or several for a triangle that
+// fills its box badly (after Karras and Aila, "Fast Parallel Construction of High-Quality Bounding
+// Volume Hierarchies", 2013).
+#pragma once
+
+#include "accel/bvh.h"
+#include "accel/bvh_binary.h"
+
+// Leaves room for the forks. free(tree->leaves) releases both.
+bool leaves_make(const Bounds *boxes, uint32_t count, const BvhTriangles *triangles,
+                 uint32_t threads, BinaryTree *tree, rt_error *error);

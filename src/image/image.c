@@ -1,9 +1,11 @@
 #include "image/image.h"
 
 #include <inttypes.h>
+#include <stdatomic.h>
 
 #include "base/limits.h"
 #include "base/memory.h"
+#include "base/parallel.h"
 
 bool image_check_size(uint64_t width, uint64_t height, rt_error *error) {
     if (width >= 1 && height >= 1 && width <= MAX_IMAGE_SIDE && height <= MAX_IMAGE_SIDE &&
@@ -30,4 +32,26 @@ void rt_image_destroy(rt_image *image) {
     if (image)
         free(image->rgba);
     free(image);
+}
+
+typedef struct {
+    const float *rgba;
+    atomic_bool found;
+} AlphaSearch;
+
+static void search_alpha(void *context, size_t begin, size_t end) {
+    AlphaSearch *search = context;
+    if (search->found)
+        return;
+    int found = 0;
+    for (size_t i = begin; i < end; i++)
+        found |= search->rgba[4 * i + 3] < 1;
+    if (found)
+        search->found = true;
+}
+
+bool image_has_transparency(const rt_image *image, uint32_t threads) {
+    AlphaSearch search = {.rgba = image->rgba};
+    parallel_ranges(threads, image_pixel_count(image), 1 << 18, search_alpha, &search);
+    return search.found;
 }

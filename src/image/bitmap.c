@@ -1,0 +1,84 @@
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "image/decoders.h"
+#include "image/image.h"
+
+typedef struct {
+    const char *name, *signature;
+    BitmapDecoder *decode;
+} Format;
+
+static const Format FORMATS[] = {
+    {"PNG", "\x89PNG", decode_png}, {"JPEG", "\xff\xd8\xff", decode_jpeg},
+    {"WebP", "RIFF", decode_webp},  {"BMP", "BM", decode_bmp},
+    {"PPM", "P3", decode_ppm},      {"PPM", "P6", decode_ppm},
+    {"PFM", "PF", decode_pfm},      {"PFM", "Pf", decode_pfm},
+};
+static const Format TGA = {"TGA", "", decode_tga};
+
+static const Format *recognise(const uint8_t *data, size_t size) {
+    for (size_t i = 0; i < COUNT_OF(FORMATS); i++) {
+        const size_t length = strlen(FORMATS[i].signature);
+        if (size >= length && memcmp(data, FORMATS[i].signature, length) == 0)
+            return &FORMATS[i];
+    }
+    return resembles_tga(data, size) ? &TGA : NULL;
+}
+
+bool bitmap_decode(const uint8_t *data, size_t size, Bitmap *bitmap, rt_error *error) {
+    *bitmap = (Bitmap){0};
+    const Format *format = recognise(data, size);
+    if (!format)
+        return fail(error, RT_ERROR_INPUT,
+                    "not a PNG, JPEG, WebP, TGA, BMP, PPM, PFM, Radiance HDR or OpenEXR image");
+    if (format->decode(data, size, bitmap, error))
+        return true;
+    bitmap_free(bitmap);
+    return fail_within(error, "%s", format->name);
+}
+
+bool bitmap_read(const char *path, Bitmap *bitmap, rt_error *error) {
+    *bitmap = (Bitmap){0};
+    Bytes file;
+    if (!file_read(path, &file, error))
+        return false;
+    const bool decoded = bitmap_decode(file.data, file.size, bitmap, error);
+    free(file.data);
+    return decoded || fail_within(error, "%s", path);
+}
+
+void bitmap_free(Bitmap *bitmap) {
+    free(bitmap->rgba8);
+    free(bitmap->rgb);
+    *bitmap = (Bitmap){0};
+}
+
+bool claim_check(Claim claim, rt_error *error) {
+    if (!image_check_size(claim.width, claim.height, error))
+        return false;
+    return claim.width * claim.height <= claim.capacity ||
+           fail(error, RT_ERROR_INPUT,
+                "the data is truncated: it cannot hold %" PRIu64 "x%" PRIu64 " pixels", claim.width,
+                claim.height);
+}
+
+static void *allocate_pixels(Bitmap *bitmap, Claim claim, size_t pixel_bytes, rt_error *error) {
+    if (!claim_check(claim, error))
+        return NULL;
+    bitmap->width = (uint32_t)claim.width;
+    bitmap->height = (uint32_t)claim.height;
+    return allocate(claim.width * claim.height, pixel_bytes, error);
+}
+
+bool bitmap_allocate_rgba8(Bitmap *bitmap, Claim claim, rt_error *error) {
+    bitmap->rgba8 = allocate_pixels(bitmap, claim, 4, error);
+    return bitmap->rgba8;
+}
+
+bool bitmap_allocate_rgb(Bitmap *bitmap, Claim claim, rt_error *error) {
+    bitmap->rgb = allocate_pixels(bitmap, claim, sizeof(float[3]), error);
+    return bitmap->rgb;
+}

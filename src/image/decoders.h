@@ -1,0 +1,28 @@
+// One function per file format that bitmap_decode() recognises.
+#pragma once
+
+#include "image/bitmap.h"
+
+// `bitmap` starts all zero, and the caller frees it after a failure.
+typedef bool BitmapDecoder(const uint8_t *data, size_t size, Bitmap *bitmap, rt_error *error);
+
+BitmapDecoder decode_png, decode_jpeg, decode_webp, decode_bmp, decode_tga;
+BitmapDecoder decode_ppm, decode_pfm;
+
+// TGA has no signature, only a header that is plausible or not.
+bool resembles_tga(const uint8_t *data, size_t size);
+
+// The size that a header states, and the most pixels that the rest of the file could encode.
+typedef struct {
+    uint64_t width, height, capacity;
+} Claim;
+
+// Both refuse a claim past the limits or the capacity before they allocate anything.
+bool bitmap_allocate_rgba8(Bitmap *bitmap, Claim claim, rt_error *error);
+bool bitmap_allocate_rgb(Bitmap *bitmap, Claim claim, rt_error *error);
+bool claim_check(Claim claim, rt_error *error);
+
+#define fail_truncated(error) fail(error, RT_ERROR_INPUT, "the data is truncated")
+
+// Deflate cannot expand its input further than this.
+enum { MAX_DEFLATE_RATIO = 1032 };

@@ -1,0 +1,52 @@
+#include <math.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "image/image.h"
+#include "image/writers.h"
+
+static const struct {
+    const char *extension;
+    ImageWriter *write;
+} FORMATS[] = {
+    {".png", write_png},
+    {".ppm", write_ppm},
+    {".pfm", write_pfm},
+};
+
+static ImageWriter *find_writer(const char *path, rt_error *error) {
+    for (size_t i = 0; i < COUNT_OF(FORMATS); i++)
+        if (text_has_extension(path, FORMATS[i].extension))
+            return FORMATS[i].write;
+    if (output_is_stream(path))
+        return write_ppm;
+    error_set(error, RT_ERROR_ARGUMENT,
+              "unknown image format: the name must end in .png, .ppm, .pfm, .hdr or .exr");
+    error_prefix(error, "cannot write %s", path);
+    return NULL;
+}
+
+static bool check_options(const rt_save_options *options, rt_error *error) {
+    if ((unsigned)options->tonemap > RT_TONEMAP_NEUTRAL)
+        return fail(error, RT_ERROR_ARGUMENT, "unknown tone map %d", (int)options->tonemap);
+    if (!isfinite(options->exposure))
+        return fail(error, RT_ERROR_ARGUMENT, "the exposure is not a finite number");
+    return true;
+}
+
+bool rt_image_check_path(const char *path, rt_error *error) {
+    return find_writer(path, error) && output_check(path, error);
+}
+
+bool rt_image_save(const rt_image *image, const char *path, const rt_save_options *options,
+                   rt_error *error) {
+    const rt_save_options defaults = {.tonemap = RT_TONEMAP_SRGB};
+    if (!options)
+        options = &defaults;
+    ImageWriter *write = find_writer(path, error);
+    Output output;
+    return write && check_options(options, error) &&
+           image_check_size(image->width, image->height, error) &&
+           output_open(&output, path, error) &&
+           output_close(&output, write(image, options, &output, error), error);
+}

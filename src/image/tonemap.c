@@ -1,0 +1,127 @@
+#include "image/tonemap.h"
+
+#include <math.h>
+#include <string.h>
+
+// Each step is a plain loop over a run of pixels that fits the cache, which compilers vectorise.
+enum { RUN_PIXELS = 256 };
+
+// Far into white under every curve, yet safe to calculate with.
+static const float BRIGHTEST = 1e18f;
+
+static float lesser(float a, float b) {
+    return a < b ? a : b;
+}
+
+// Gives `b` if `a` is NaN.
+static float greater(float a, float b) {
+    return a > b ? a : b;
+}
+
+static double srgb_to_linear(double encoded) {
+    return encoded <= 0.04045 ? encoded / 12.92 : pow((encoded + 0.055) / 1.055, 2.4);
+}
+
+void tonemap_prepare(Tonemap *map, const rt_save_options *options, bool straight_alpha) {
+    map->curve = options->tonemap;
+    map->gain = exp2f(options->exposure);
+    map->straight_alpha = straight_alpha;
+    for (int code = 0; code < 256; code++) {
+        const double end = srgb_to_linear((code + 0.5) / 255);
+        map->srgb_code_end[code] = (float)end < end ? nextafterf((float)end, 2) : (float)end;
+    }
+    uint8_t code = 0;
+    for (int bin = 0; bin <= SRGB_BINS; bin++) {
+        if ((float)bin / SRGB_BINS >= map->srgb_code_end[code])
+            code++;
+        map->srgb_code[bin] = code;
+    }
+}
+
+// Khronos PBR Neutral, from github.com/KhronosGroup/ToneMapping: takes off the 4% that a
+// dielectric reflects, and rolls highlights off towards white while keeping their hue.
+static void compress_highlights(float rgb[3]) {
+    const float reflectance = 0.04f, knee = 0.8f - reflectance, desaturation = 0.15f;
+    const float darkest = lesser(lesser(lesser(rgb[0], rgb[1]), rgb[2]), 2 * reflectance);
+    const float offset = darkest - darkest * darkest / (4 * reflectance);
+    const float peak = greater(greater(rgb[0], rgb[1]), rgb[2]) - offset;
+    float scale = 1, white = 0;
+    if (peak > knee) {
+        const float new_peak = 1 - (1 - knee) * (1 - knee) / (peak + 1 - 2 * knee);
+        const float saturation = 1 / (desaturation * (peak - new_peak) + 1);
+        scale = saturation * new_peak / peak;
+        white = (1 - saturation) * new_peak;
+    }
+    for (int c = 0; c < 3; c++)
+        rgb[c] = (rgb[c] - offset) * scale + white;
+}
+
+static void encode_raw(const float *linear, size_t count, uint8_t *restrict codes) {
+    for (size_t i = 0; i < count; i++)
+        codes[i] = (uint8_t)(255.99 * lesser(linear[i], 1));
+}
+
+static void encode_gamma2(const float *linear, size_t count, uint8_t *restrict codes) {
+    for (size_t i = 0; i < count; i++)
+        codes[i] = (uint8_t)(256 * lesser(sqrtf(linear[i]), 0.999f));
+}
+
+static uint8_t srgb_code(const Tonemap *map, float linear) {
+    const float value = lesser(linear, 1);
+    const uint8_t code = map->srgb_code[(int)(value * SRGB_BINS)];
+    return (uint8_t)(code + (value >= map->srgb_code_end[code]));
+}
+
+// Leaves the fourth code of each pixel undefined.
+static void encode(const Tonemap *map, float *linear, size_t pixels, uint8_t *restrict codes) {
+    switch (map->curve) {
+    case RT_TONEMAP_RAW: encode_raw(linear, 4 * pixels, codes); return;
+    case RT_TONEMAP_GAMMA2: encode_gamma2(linear, 4 * pixels, codes); return;
+    case RT_TONEMAP_NEUTRAL:
+        for (size_t i = 0; i < pixels; i++)
+            compress_highlights(&linear[4 * i]);
+        break;
+    case RT_TONEMAP_SRGB: break;
+    }
+    for (size_t i = 0; i < pixels; i++)
+        for (size_t c = 0; c < 3; c++)
+            codes[4 * i + c] = srgb_code(map, linear[4 * i + c]);
+}
+
+static void expose(const float *rgba, size_t pixels, float gain, float *restrict linear) {
+    for (size_t i = 0; i < 4 * pixels; i++)
+        linear[i] = lesser(greater(rgba[i] * gain, 0), BRIGHTEST);
+}
+
+static void map_straight_run(const Tonemap *map, const float *rgba, size_t pixels, uint8_t *codes) {
+    float linear[4 * RUN_PIXELS];
+    for (size_t i = 0; i < pixels; i++) {
+        const float alpha = lesser(rgba[4 * i + 3], 1);
+        expose(&rgba[4 * i], 1, alpha > 0 ? map->gain / alpha : 0, &linear[4 * i]);
+    }
+    encode(map, linear, pixels, codes);
+    for (size_t i = 0; i < pixels; i++)
+        codes[4 * i + 3] = (uint8_t)(255 * greater(lesser(rgba[4 * i + 3], 1), 0) + 0.5f);
+}
+
+static void map_opaque_run(const Tonemap *map, const float *rgba, size_t pixels, uint8_t *codes) {
+    float linear[4 * RUN_PIXELS];
+    uint8_t padded[4 * RUN_PIXELS];
+    expose(rgba, pixels, map->gain, linear);
+    encode(map, linear, pixels, padded);
+    // One four-byte move is faster than three bytes; the next pixel overwrites the fourth.
+    const size_t last = pixels - 1;
+    for (size_t i = 0; i < last; i++)
+        memcpy(&codes[3 * i], &padded[4 * i], 4);
+    memcpy(&codes[3 * last], &padded[4 * last], 3);
+}
+
+void tonemap_pixels(const Tonemap *map, const float *rgba, size_t count, uint8_t *codes) {
+    for (size_t first = 0; first < count; first += RUN_PIXELS) {
+        const size_t pixels = count - first < RUN_PIXELS ? count - first : RUN_PIXELS;
+        if (map->straight_alpha)
+            map_straight_run(map, rgba + 4 * first, pixels, codes + 4 * first);
+        else
+            map_opaque_run(map, rgba + 4 * first, pixels, codes + 3 * first);
+    }
+}

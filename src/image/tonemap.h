@@ -1,0 +1,22 @@
+// Linear radiance to 8-bit codes.
+#pragma once
+
+#include <rt/rt.h>
+
+// A bin is narrower than the sRGB curve's smallest step, so at most one code ends within it.
+enum { SRGB_BINS = 4096 };
+
+typedef struct {
+    rt_tonemap curve;
+    float gain;
+    bool straight_alpha;
+    uint8_t srgb_code[SRGB_BINS + 1]; // The code at the start of each bin.
+    float srgb_code_end[256];         // The least value that rounds to a higher code.
+} Tonemap;
+
+// With `straight_alpha`, colour is divided by alpha first and the result is RGBA. Without, the
+// result is RGB: the picture over black.
+void tonemap_prepare(Tonemap *map, const rt_save_options *options, bool straight_alpha);
+
+// NaN and negative values give 0.
+void tonemap_pixels(const Tonemap *map, const float *rgba, size_t count, uint8_t *codes);

@@ -1,0 +1,66 @@
+// PNG by stb_image_write, with libdeflate in place of its own compressor.
+#include <libdeflate.h>
+
+#include "base/memory.h"
+#include "base/parallel.h"
+#include "image/image.h"
+#include "image/tonemap.h"
+#include "image/writers.h"
+
+static uint8_t *compress_rows(const uint8_t *data, int size, int *compressed_size, int level) {
+    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(level);
+    const size_t bound = libdeflate_zlib_compress_bound(NULL, (size_t)size);
+    uint8_t *compressed = compressor ? malloc(bound) : NULL;
+    if (compressed)
+        *compressed_size =
+            (int)libdeflate_zlib_compress(compressor, data, (size_t)size, compressed, bound);
+    libdeflate_free_compressor(compressor);
+    return compressed;
+}
+
+#define STB_IMAGE_WRITE_IMPLEMENTATION
+#define STB_IMAGE_WRITE_STATIC
+#define STBI_WRITE_NO_STDIO
+#define STBIW_ZLIB_COMPRESS compress_rows
+#define STBIW_CRC32(data, size) libdeflate_crc32(0, data, (size_t)(size))
+#include <stb/stb_image_write.h>
+
+// stb keeps its settings in variables, private to this file. They never change after loading.
+__attribute__((constructor)) static void configure_stb(void) {
+    enum { FILTER_SUB = 1 };
+    stbi_write_force_png_filter = FILTER_SUB;
+    stbi_write_png_compression_level = 1;
+}
+
+typedef struct {
+    const rt_image *image;
+    Tonemap tonemap;
+    size_t channels;
+    uint8_t *codes;
+} Png;
+
+static void map_pixels(void *context, size_t begin, size_t end) {
+    const Png *png = context;
+    tonemap_pixels(&png->tonemap, png->image->rgba + 4 * begin, end - begin,
+                   png->codes + png->channels * begin);
+}
+
+bool write_png(const rt_image *image, const rt_save_options *options, Output *output,
+               rt_error *error) {
+    const bool transparent = image_has_transparency(image, options->threads);
+    Png png = {.image = image, .channels = transparent ? 4 : 3};
+    png.codes = allocate(image_pixel_count(image), png.channels, error);
+    if (!png.codes)
+        return false;
+    tonemap_prepare(&png.tonemap, options, transparent);
+    parallel_ranges(options->threads, image_pixel_count(image), 1 << 16, map_pixels, &png);
+
+    int size = 0;
+    uint8_t *file = stbi_write_png_to_mem(png.codes, 0, (int)image->width, (int)image->height,
+                                          (int)png.channels, &size);
+    free(png.codes);
+    const bool written = file ? output_write(output, file, (size_t)size, error)
+                              : fail(error, RT_ERROR_MEMORY, "out of memory while encoding a PNG");
+    free(file);
+    return written;
+}

@@ -1,9 +1,10 @@
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+pkg_check_modules(spirv_cross REQUIRED IMPORTED_TARGET spirv-cross-c-shared)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC .)
-target_link_libraries(test_support PUBLIC rt_core PkgConfig::cmocka)
+target_link_libraries(test_support PUBLIC rt_core PkgConfig::cmocka PRIVATE PkgConfig::spirv_cross)
 target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 # Every test_NAME.c in a folder here is one program, and one test named FOLDER/NAME.
@@ -15,3 +16,21 @@ foreach(source ${test_sources})
   target_link_libraries(${program} PRIVATE test_support)
   add_test(NAME ${name} COMMAND ${program})
 endforeach()
+
+embed_shader(test_vulkan_memory vulkan/accumulate.comp)
+embed_shader(test_vulkan_vec3 vulkan/vec3_operations.comp)
+
+add_executable(missing_barrier vulkan/missing_barrier.c)
+target_link_libraries(missing_barrier PRIVATE test_support)
+add_test(NAME vulkan/validation COMMAND sh -c "$<TARGET_FILE:missing_barrier> || echo stopped")
+
+# Keep this last: every test above runs under Vulkan's validation layer, and fails on any message.
+get_directory_property(tests TESTS)
+set_property(TEST ${tests} APPEND PROPERTY ENVIRONMENT
+             VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation
+             VK_LAYER_SETTINGS_PATH=${CMAKE_CURRENT_SOURCE_DIR}/support/vk_layer_settings.txt)
+set(validation_message "Validation (Error|Warning|Performance Warning)")
+list(REMOVE_ITEM tests vulkan/validation)
+set_property(TEST ${tests} APPEND PROPERTY FAIL_REGULAR_EXPRESSION ${validation_message})
+set_property(TEST vulkan/validation PROPERTY PASS_REGULAR_EXPRESSION
+             "${validation_message}.*SYNC-HAZARD-WRITE-AFTER-WRITE.*stopped")

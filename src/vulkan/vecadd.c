@@ -5,11 +5,6 @@
 
 enum { WORKGROUP_SIZE = 256, LANES = 4, FLOATS_PER_GROUP = WORKGROUP_SIZE * LANES };
 
-typedef struct {
-    uint32_t vec4_count;
-    float scalar;
-} Push;
-
 extern const Spirv vecadd_spirv;
 
 const GpuShader vecadd_shader = {
@@ -20,7 +15,7 @@ const GpuShader vecadd_shader = {
                  [VECTOR_B] = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
                  [VECTOR_C] = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER},
     .binding_count = VECTOR_COUNT,
-    .push_size = sizeof(Push),
+    .push_size = sizeof(VecaddPush),
     .constant_count = 1,
 };
 
@@ -68,7 +63,7 @@ bool vecadd_run(Gpu *gpu, const Vecadd *vecadd, size_t length, float scalar, dou
                 rt_error *error) {
     if (!gpu_begin(gpu, error))
         return false;
-    const Push push = {divide_rounding_up(length, LANES), scalar};
+    const VecaddPush push = {divide_rounding_up(length, LANES), scalar};
     gpu_record_dispatch(gpu, &vecadd->pipeline, &push, divide_rounding_up(length, FLOATS_PER_GROUP),
                         1, 1);
     return gpu_submit(gpu, device_ms, error);

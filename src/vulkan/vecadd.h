@@ -5,6 +5,11 @@
 
 enum { VECTOR_A, VECTOR_B, VECTOR_C, VECTOR_COUNT };
 
+typedef struct {
+    uint32_t vec4_count;
+    float scalar;
+} VecaddPush;
+
 extern const GpuShader vecadd_shader;
 
 typedef struct {

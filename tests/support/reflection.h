@@ -1,0 +1,14 @@
+// Checks of what the host declares against the SPIR-V itself.
+#pragma once
+
+#include "vulkan/pipeline.h"
+
+// Bindings, push-constant size, specialization constants and workgroup size.
+bool shader_matches_spirv(const GpuShader *shader, rt_error *error);
+
+enum { PUSH_CONSTANTS = -1 };
+
+// The members of the block at `binding`, or of PUSH_CONSTANTS, lie at exactly these offsets.
+// A struct inside the block stands for its own members; an array is one member.
+bool block_has_offsets(const GpuShader *shader, int binding, const size_t *offsets, size_t count,
+                       rt_error *error);

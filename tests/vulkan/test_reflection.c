@@ -1,0 +1,66 @@
+#include <glob.h>
+
+#include "base/memory.h"
+#include "support/check.h"
+#include "support/reflection.h"
+#include "vulkan/vecadd.h"
+
+static const GpuShader *const shaders[] = {
+    &vecadd_shader,
+};
+
+static void every_shader_matches_its_declaration(void **state) {
+    (void)state;
+    rt_error error;
+    for (size_t i = 0; i < COUNT_OF(shaders); i++)
+        assert_ok(shader_matches_spirv(shaders[i], &error), error);
+}
+
+static void no_shader_is_left_out(void **state) {
+    (void)state;
+    glob_t sources;
+    assert_int_equal(glob(SOURCE_DIR "/shaders/*.comp", 0, NULL, &sources), 0);
+    const size_t count = sources.gl_pathc;
+    globfree(&sources);
+    assert_int_equal(count, COUNT_OF(shaders));
+}
+
+static void blocks_have_the_layout_of_their_structs(void **state) {
+    (void)state;
+    rt_error error;
+    const size_t push[] = {offsetof(VecaddPush, vec4_count), offsetof(VecaddPush, scalar)};
+    assert_ok(block_has_offsets(&vecadd_shader, PUSH_CONSTANTS, push, COUNT_OF(push), &error),
+              error);
+}
+
+static void wrong_declarations_are_caught(void **state) {
+    (void)state;
+    rt_error error;
+    GpuShader wrong[] = {vecadd_shader, vecadd_shader, vecadd_shader, vecadd_shader, vecadd_shader};
+    wrong[0].bindings[1] = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
+    assert_fails_with(shader_matches_spirv(&wrong[0], &error), error, "binding 1");
+    wrong[1].binding_count = 2;
+    assert_fails_with(shader_matches_spirv(&wrong[1], &error), error, "number of bindings");
+    wrong[2].push_size = 4;
+    assert_fails_with(shader_matches_spirv(&wrong[2], &error), error, "4 on the host and 8");
+    wrong[3].constant_count = 0;
+    assert_fails_with(shader_matches_spirv(&wrong[3], &error), error, "constant 0");
+    wrong[4].workgroup_size[0] = 64;
+    assert_fails_with(shader_matches_spirv(&wrong[4], &error), error, "64 on the host and 256");
+
+    const size_t push[] = {0, 8};
+    assert_fails_with(block_has_offsets(&vecadd_shader, PUSH_CONSTANTS, push, 2, &error), error,
+                      "member 1");
+    assert_fails_with(block_has_offsets(&vecadd_shader, PUSH_CONSTANTS, push, 1, &error), error,
+                      "number of members");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_shader_matches_its_declaration),
+        cmocka_unit_test(no_shader_is_left_out),
+        cmocka_unit_test(blocks_have_the_layout_of_their_structs),
+        cmocka_unit_test(wrong_declarations_are_caught),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -5,7 +5,8 @@ file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC rt_core PkgConfig::cmocka PRIVATE PkgConfig::spirv_cross)
-target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                                               BINARY_DIR="${PROJECT_BINARY_DIR}")
 
 # Every test_NAME.c in a folder here is one program, and one test named FOLDER/NAME.
 file(GLOB test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)
@@ -16,6 +17,8 @@ foreach(source ${test_sources})
   target_link_libraries(${program} PRIVATE test_support)
   add_test(NAME ${name} COMMAND ${program})
 endforeach()
+
+target_sources(test_cli_agreement PRIVATE ../src/cli/agreement.c)
 
 embed_shader(test_vulkan_memory vulkan/accumulate.comp)
 embed_shader(test_vulkan_vec3 vulkan/vec3_operations.comp)

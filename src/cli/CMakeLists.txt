@@ -1,5 +1,3 @@
-pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
-
 add_executable(rt EXCLUDE_FROM_ALL
   agreement.c arguments.c bench.c commands.c console.c diff.c help.c lists.c main.c opener.c
   options.c outputs.c progress.c render.c report.c signals.c stage.c subject.c suggestion.c

@@ -127,12 +127,19 @@ KERNEL ScatterSample pbr_sample_smooth(PbrLobes lobes, LobeChoice choice, vec3 o
     return result;
 }
 
-// A direction from the chosen lobe, and in the fourth lane 1, or 0 if it left the lobe's side.
-KERNEL vec4 pbr_direction(vec3 incoming, bool valid) {
-    return vec4(incoming[0], incoming[1], incoming[2], valid ? 1.0f : 0.0f);
+STRUCT(LobeDirection) {
+    vec3 incoming;
+    bool valid; // False if a facet sent it to the wrong side of the surface.
+};
+
+KERNEL LobeDirection pbr_direction(vec3 incoming, bool valid) {
+    LobeDirection direction;
+    direction.incoming = incoming;
+    direction.valid = valid;
+    return direction;
 }
 
-KERNEL vec4 pbr_sample_rough(PbrLobes lobes, LobeChoice choice, vec3 outgoing, vec2 u) {
+KERNEL LobeDirection pbr_sample_rough(PbrLobes lobes, LobeChoice choice, vec3 outgoing, vec2 u) {
     vec2 around = circle_point(u[1]); // Outside the branches, which diverge on a GPU.
     if (choice.lobe == LOBE_DIFFUSE) {
         vec2 disk = around * sqrt(u[0]);
@@ -161,12 +168,13 @@ KERNEL ScatterSample pbr_sample(PbrLobes lobes, vec3 outgoing, vec2 u, float u_l
     LobeChoice choice = pbr_choose_lobe(lobes, u_lobe);
     if (choice.is_smooth)
         return pbr_sample_smooth(lobes, choice, outgoing);
-    vec4 direction = pbr_sample_rough(lobes, choice, outgoing, u);
+    LobeDirection direction = pbr_sample_rough(lobes, choice, outgoing, u);
     ScatterSample result;
-    result.incoming = xyz(direction);
+    result.incoming = direction.incoming;
     ScatterValue scattered = pbr_evaluate(lobes, outgoing, result.incoming);
     result.pdf = scattered.pdf;
-    result.weight = scattered.value * (scattered.pdf > TINY ? direction[3] / scattered.pdf : 0.0f);
+    bool survives = direction.valid && scattered.pdf > TINY;
+    result.weight = scattered.value * (survives ? 1.0f / scattered.pdf : 0.0f);
     return result;
 }
 

@@ -7,9 +7,9 @@
 #define REFLECTOR_ROUGHNESSES 32u
 #define SHEEN_VIEWS 32u
 #define SHEEN_ROUGHNESSES 32u
-#define GLASS_VIEWS 24u
+#define GLASS_VIEWS 32u
 #define GLASS_ROUGHNESSES 16u
-#define GLASS_ETAS 12u // For rays that enter; as many follow for rays that leave.
+#define GLASS_ETAS 24u // For rays that enter; as many follow for rays that leave.
 #define GLASS_SLICE (GLASS_VIEWS * GLASS_ROUGHNESSES)
 
 // The reflector has two channels: the albedo of white facets, and how much more facets return by

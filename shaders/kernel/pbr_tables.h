@@ -22,13 +22,18 @@ KERNEL float view_axis(float alpha, float cosine) {
     return 0.5f * cosine * (1.0f + (1.0f + horizon) / (cosine + horizon));
 }
 
+// Refracted rays hug the horizon more closely still.
+KERNEL float glass_view_axis(float alpha, float cosine) {
+    return sqrt(view_axis(alpha, cosine));
+}
+
 KERNEL float sheen_view_axis(float cosine) {
     return sqrt(cosine);
 }
 
 // The same for eta and 1 / eta.
 KERNEL float eta_contrast(float eta) {
-    return sqrt(abs(eta - 1.0f) / (eta + 1.0f));
+    return sqrt(sqrt(abs(eta - 1.0f) / (eta + 1.0f)));
 }
 
 KERNEL float eta_axis(float eta) {
@@ -93,7 +98,7 @@ KERNEL float sheen_albedo(float roughness, float cosine) {
 // Reflected and refracted together. In TABLE_GLASS the facets follow Fresnel's equations; in
 // TABLE_GLASS_UNREFLECTIVE they refract all that they can.
 KERNEL float glass_albedo(uint table, float roughness, float cosine, float eta) {
-    TableStep view = table_step(view_axis(square(roughness), cosine), GLASS_VIEWS);
+    TableStep view = table_step(glass_view_axis(square(roughness), cosine), GLASS_VIEWS);
     TableStep row = table_step(roughness_axis(roughness, GGX_MIN_ROUGHNESS), GLASS_ROUGHNESSES);
     TableStep slice = table_step(eta_axis(eta), GLASS_ETAS);
     uint first = table + (slice.index + (eta < 1.0f ? GLASS_ETAS : 0u)) * GLASS_SLICE;

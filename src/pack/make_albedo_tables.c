@@ -13,7 +13,10 @@ static float albedo_table(uint index) {
 #include "kernel/pbr_sheen.h"
 
 // Consecutive Fibonacci numbers give the most even lattice on a square.
-enum { POINT_COUNT = 610, LATTICE_STEP = 377, BISECTIONS = 26 };
+enum { POINT_COUNT = 987, LATTICE_STEP = 610, BISECTIONS = 26 };
+
+// Covers the error of interpolation, so that sheen never adds light.
+#define SHEEN_MARGIN 1.01f
 
 typedef struct {
     vec2 around;
@@ -50,10 +53,6 @@ static vec3 view_at(float cosine) {
     return vec3(safe_sqrt(1 - square(cosine)), 0, cosine);
 }
 
-static vec3 ggx_view(float roughness, uint index, uint entries) {
-    return view_at(invert(view_axis, square(roughness), along_axis(index, entries)));
-}
-
 // value / pdf for a white facet that sends light on at this cosine to its side of the surface.
 static float unshadowed(Ggx ggx, vec3 outgoing, float cosine) {
     return cosine > 0 ? ggx_value_factor(ggx, outgoing[2], cosine) / ggx_pdf_factor(ggx) : 0;
@@ -81,8 +80,8 @@ static void fill_reflector(void) {
         float roughness = mix(GGX_MIN_ROUGHNESS, 1, along_axis(row, REFLECTOR_ROUGHNESSES));
         for (uint view = 0; view < REFLECTOR_VIEWS; view++) {
             float *entry = &tables[TABLE_REFLECTOR + 2 * (row * REFLECTOR_VIEWS + view)];
-            integrate_reflector(roughness, ggx_view(roughness, view, REFLECTOR_VIEWS), entry,
-                                entry + 1);
+            float cosine = invert(view_axis, square(roughness), along_axis(view, REFLECTOR_VIEWS));
+            integrate_reflector(roughness, view_at(cosine), entry, entry + 1);
         }
         tables[TABLE_REFLECTOR_MEAN + row] = mean_reflector_albedo(roughness);
     }
@@ -94,7 +93,7 @@ static float integrate_sheen(float roughness, vec3 outgoing) {
         vec3 incoming = sheen_sample(point->u, point->around);
         sum += point->weight * sheen_value(sheen_exponent(roughness), outgoing, incoming);
     }
-    return sum / SHEEN_PDF;
+    return SHEEN_MARGIN * sum / SHEEN_PDF;
 }
 
 static void fill_sheen(void) {
@@ -139,7 +138,8 @@ static void fill_glass(void) {
         for (uint row = 0; row < GLASS_ROUGHNESSES; row++) {
             float roughness = mix(GGX_MIN_ROUGHNESS, 1, along_axis(row, GLASS_ROUGHNESSES));
             for (uint view = 0; view < GLASS_VIEWS; view++) {
-                vec3 outgoing = ggx_view(roughness, view, GLASS_VIEWS);
+                vec3 outgoing = view_at(
+                    invert(glass_view_axis, square(roughness), along_axis(view, GLASS_VIEWS)));
                 uint entry = slice * GLASS_SLICE + row * GLASS_VIEWS + view;
                 integrate_glass(roughness, outgoing, 1 / leaving, entry);
                 integrate_glass(roughness, outgoing, leaving, entry + GLASS_ETAS * GLASS_SLICE);

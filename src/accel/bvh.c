@@ -1,5 +1,7 @@
 #include "accel/bvh.h"
 
+#include "accel/bvh_collapse.h"
+#include "accel/bvh_crown.h"
 #include "accel/bvh_leaves.h"
 #include "accel/bvh_wide.h"
 
@@ -8,9 +10,11 @@ bool bvh_build(const Bounds *boxes, uint32_t count, const BvhTriangles *triangle
     *bvh = (Bvh){0};
     BinaryTree tree = {0};
     const bool ok = leaves_make(boxes, count, triangles, threads, &tree, error) &&
-                    binary_tree_build(&tree, threads, error) &&
+                    binary_tree_build(&tree, threads, error) && crown_improve(&tree, error) &&
+                    collapse_plan(&tree, threads, error) &&
                     wide_tree_write(&tree, threads, bvh, error);
-    free(tree.leaves);
+    free(tree.nodes);
+    free(tree.forks);
     if (!ok)
         bvh_free(bvh);
     return ok;

@@ -22,7 +22,7 @@ typedef struct {
 // Needs at least one box, all finite. The tree is the same for any number of threads.
 //
 // With `triangles` NULL, `order` names each box once. Otherwise triangles that fill their boxes
-// badly are cut into pieces, and `order` names them once per piece: it grows by at most a third,
+// badly are cut into pieces, and `order` names them once per piece: it grows by at most 30%,
 // and a ray may be given the same triangle more than once.
 bool bvh_build(const Bounds *boxes, uint32_t count, const BvhTriangles *triangles, uint32_t threads,
                Bvh *bvh, rt_error *error);

@@ -3,21 +3,25 @@
 #include "accel/bvh_binary.h"
 
 #include "accel/bvh_bins.h"
-#include "accel/bvh_collapse.h"
 #include "base/memory.h"
 #include "base/parallel.h"
 
 enum { CHUNK_SIZE = 4096 };
 
+// The leaves of a subtree that is yet to be built.
+typedef struct {
+    uint32_t begin, count;
+    uint32_t depth;
+} Span;
+
 // A subtree near the root.
 typedef struct {
-    Subtree subtree;
-    uint32_t depth;
+    Span span;
+    uint32_t node;
     size_t first_child; // The second follows it. 0 if the branch is one thread's job.
     Bounds centers;
     Binning binning;
     Split split;
-    Summary summary;
 } Branch;
 
 // Some of the leaves of a branch that is being divided.
@@ -35,9 +39,32 @@ typedef struct {
     ARRAY(Chunk) chunks;    // Of the current level.
 } Builder;
 
+void binary_join(const BinaryTree *tree, uint32_t node, uint32_t first, uint32_t second) {
+    const Bounds bounds =
+        bounds_union(binary_bounds(&tree->nodes[first]), binary_bounds(&tree->nodes[second]));
+    tree->nodes[node] = binary_node(bounds, first, second);
+    const Fork a = binary_fork(tree, first);
+    const Fork b = binary_fork(tree, second);
+    const uint8_t height = (uint8_t)(1 + uint_max(a.height, b.height));
+    tree->forks[node - tree->leaf_count] = (Fork){.size = a.size + b.size, .height = height};
+}
+
+static Span first_part(Span span, uint32_t first_count) {
+    return (Span){span.begin, first_count, span.depth + 1};
+}
+
+static Span second_part(Span span, uint32_t first_count) {
+    return (Span){span.begin + first_count, span.count - first_count, span.depth + 1};
+}
+
+// Each gap between two leaves belongs to one fork, so threads need not agree on indices.
+static uint32_t fork_before(const BinaryTree *tree, Span second) {
+    return tree->leaf_count + second.begin;
+}
+
 // Whether halving from the next level on would still reach single leaves within the height limit.
-static bool may_split_freely(Subtree subtree, uint32_t depth) {
-    return subtree_size(subtree) <= UINT64_C(1) << (BINARY_MAX_HEIGHT - 1 - depth);
+static bool may_split_freely(Span span) {
+    return span.count <= UINT64_C(1) << (BINARY_MAX_HEIGHT - 1 - span.depth);
 }
 
 static int compare_along(const void *a, const void *b, void *axis) {
@@ -65,24 +92,21 @@ static uint32_t divide(BinaryNode *leaves, uint32_t count, bool freely) {
     return bins_count_first(&bins, split);
 }
 
-static void build_subtree(const BinaryTree *tree, Subtree subtree, uint32_t depth,
-                          Summary *summary) {
-    BinaryNode *leaves = &tree->leaves[subtree.begin];
-    if (subtree_size(subtree) == 1) {
-        collapse_plan_leaf(leaves, summary);
-        return;
-    }
-    const uint32_t middle =
-        subtree.begin + divide(leaves, subtree_size(subtree), may_split_freely(subtree, depth));
-    Summary first, second;
-    build_subtree(tree, subtree_first(subtree, middle), depth + 1, &first);
-    build_subtree(tree, subtree_second(subtree, middle), depth + 1, &second);
-    collapse_plan_fork(tree, subtree, middle, &first, &second, summary);
+static uint32_t build_subtree(const BinaryTree *tree, Span span) {
+    if (span.count == 1)
+        return span.begin;
+    const uint32_t first_count =
+        divide(&tree->nodes[span.begin], span.count, may_split_freely(span));
+    const Span second = second_part(span, first_count);
+    const uint32_t first_node = build_subtree(tree, first_part(span, first_count));
+    const uint32_t node = fork_before(tree, second);
+    binary_join(tree, node, first_node, build_subtree(tree, second));
+    return node;
 }
 
-// Until the forks are written, each level moves its leaves between their array and that one.
+// Until the forks are written, levels move the leaves to and fro between the two halves of `nodes`.
 static BinaryNode *leaves_at_depth(const BinaryTree *tree, uint32_t depth) {
-    return depth % 2 ? tree->forks : tree->leaves;
+    return tree->nodes + (depth % 2 ? tree->leaf_count : 0);
 }
 
 static void run_job(void *context, size_t index) {
@@ -91,18 +115,18 @@ static void run_job(void *context, size_t index) {
     Branch *branch = &builder->branches.items[index];
     if (branch->first_child)
         return;
-    const Subtree subtree = branch->subtree;
-    if (leaves_at_depth(tree, branch->depth) != tree->leaves)
-        memcpy(&tree->leaves[subtree.begin], &tree->forks[subtree.begin],
-               subtree_size(subtree) * sizeof(BinaryNode));
-    build_subtree(tree, subtree, branch->depth, &branch->summary);
+    const Span span = branch->span;
+    const BinaryNode *leaves = leaves_at_depth(tree, span.depth);
+    if (leaves != tree->nodes)
+        memcpy(tree->nodes + span.begin, leaves + span.begin, span.count * sizeof *leaves);
+    branch->node = build_subtree(tree, span);
 }
 
 static void bin_chunk(void *context, size_t index) {
     const Builder *builder = context;
     Chunk *chunk = &builder->chunks.items[index];
     const Branch *branch = &builder->branches.items[chunk->branch];
-    const BinaryNode *leaves = leaves_at_depth(builder->tree, branch->depth) + chunk->begin;
+    const BinaryNode *leaves = leaves_at_depth(builder->tree, branch->span.depth) + chunk->begin;
     bins_fill(&chunk->bins, &branch->binning, leaves, chunk->count);
 }
 
@@ -112,8 +136,8 @@ static void move_chunk(void *context, size_t index) {
     const Branch *branch = &builder->branches.items[chunk->branch];
     if (!branch->first_child)
         return;
-    const BinaryNode *from = leaves_at_depth(builder->tree, branch->depth) + chunk->begin;
-    BinaryNode *to = leaves_at_depth(builder->tree, branch->depth + 1);
+    const BinaryNode *from = leaves_at_depth(builder->tree, branch->span.depth) + chunk->begin;
+    BinaryNode *to = leaves_at_depth(builder->tree, branch->span.depth + 1);
     split_into(branch->split, &branch->binning, from, chunk->count, to + chunk->targets[0],
                to + chunk->targets[1]);
     for (int side = 0; side < 2; side++)
@@ -121,7 +145,7 @@ static void move_chunk(void *context, size_t index) {
 }
 
 static size_t chunk_count(const Branch *branch) {
-    return (subtree_size(branch->subtree) + CHUNK_SIZE - 1) / CHUNK_SIZE;
+    return (branch->span.count + CHUNK_SIZE - 1) / CHUNK_SIZE;
 }
 
 // Cuts those branches from `level_begin` on that are too large for one thread into chunks.
@@ -129,27 +153,26 @@ static bool make_chunks(Builder *builder, size_t level_begin, rt_error *error) {
     builder->chunks.count = 0;
     for (size_t index = level_begin; index < builder->branches.count; index++) {
         Branch *branch = &builder->branches.items[index];
-        const Subtree subtree = branch->subtree;
-        if (subtree_size(subtree) <= binary_job_size(builder->tree) ||
-            !may_split_freely(subtree, branch->depth))
+        const Span span = branch->span;
+        if (span.count <= binary_job_size(builder->tree) || !may_split_freely(span))
             continue;
-        branch->binning = binning_for(branch->centers, subtree_size(subtree));
-        for (uint32_t begin = subtree.begin; begin < subtree.end; begin += CHUNK_SIZE) {
+        branch->binning = binning_for(branch->centers, span.count);
+        for (uint32_t done = 0; done < span.count; done += CHUNK_SIZE) {
             Chunk *chunk = array_push(&builder->chunks, error);
             if (!chunk)
                 return false;
             chunk->branch = index;
-            chunk->begin = begin;
-            chunk->count = min(subtree.end - begin, (uint32_t)CHUNK_SIZE);
+            chunk->begin = span.begin + done;
+            chunk->count = min(span.count - done, (uint32_t)CHUNK_SIZE);
         }
     }
     return true;
 }
 
-static bool add_branch(Builder *builder, Subtree subtree, uint32_t depth, rt_error *error) {
+static bool add_branch(Builder *builder, Span span, rt_error *error) {
     Branch *branch = array_push(&builder->branches, error);
     if (branch)
-        *branch = (Branch){.subtree = subtree, .depth = depth, .centers = bounds_empty()};
+        *branch = (Branch){.span = span, .centers = bounds_empty()};
     return branch;
 }
 
@@ -163,9 +186,9 @@ static bool split_branch(Builder *builder, Chunk *chunks, size_t count, rt_error
     if (branch->split.bin == 0)
         return true;
 
-    const Subtree subtree = branch->subtree;
-    const uint32_t middle = subtree.begin + bins_count_first(&bins, branch->split);
-    uint32_t targets[2] = {subtree.begin, middle};
+    const Span span = branch->span;
+    const uint32_t first_count = bins_count_first(&bins, branch->split);
+    uint32_t targets[2] = {span.begin, span.begin + first_count};
     for (Chunk *chunk = chunks; chunk < chunks + count; chunk++) {
         chunk->counts[0] = bins_count_first(&chunk->bins, branch->split);
         chunk->counts[1] = chunk->count - chunk->counts[0];
@@ -175,9 +198,8 @@ static bool split_branch(Builder *builder, Chunk *chunks, size_t count, rt_error
         }
     }
     branch->first_child = builder->branches.count;
-    const uint32_t depth = branch->depth + 1;
-    return add_branch(builder, subtree_first(subtree, middle), depth, error) &&
-           add_branch(builder, subtree_second(subtree, middle), depth, error);
+    return add_branch(builder, first_part(span, first_count), error) &&
+           add_branch(builder, second_part(span, first_count), error);
 }
 
 static void gather_centers(const Builder *builder, const Chunk *chunk) {
@@ -207,18 +229,19 @@ static bool split_level(Builder *builder, size_t level_begin, uint32_t threads, 
 static void join_branches(const Builder *builder) {
     for (size_t index = builder->branches.count; index-- > 0;) {
         Branch *branch = &builder->branches.items[index];
+        if (!branch->first_child)
+            continue;
         const Branch *children = &builder->branches.items[branch->first_child];
-        if (branch->first_child)
-            collapse_plan_fork(builder->tree, branch->subtree, children[0].subtree.end,
-                               &children[0].summary, &children[1].summary, &branch->summary);
+        branch->node = fork_before(builder->tree, children[1].span);
+        binary_join(builder->tree, branch->node, children[0].node, children[1].node);
     }
 }
 
-bool binary_tree_build(const BinaryTree *tree, uint32_t threads, rt_error *error) {
+bool binary_tree_build(BinaryTree *tree, uint32_t threads, rt_error *error) {
     Builder builder = {.tree = tree};
-    bool ok = add_branch(&builder, (Subtree){.end = tree->leaf_count}, 0, error);
+    bool ok = add_branch(&builder, (Span){.count = tree->leaf_count}, error);
     if (ok)
-        builder.branches.items[0].centers = bounds_of_centers(tree->leaves, tree->leaf_count);
+        builder.branches.items[0].centers = bounds_of_centers(tree->nodes, tree->leaf_count);
     for (size_t begin = 0, end; ok && begin < builder.branches.count; begin = end) {
         end = builder.branches.count;
         ok = split_level(&builder, begin, threads, error);
@@ -226,6 +249,7 @@ bool binary_tree_build(const BinaryTree *tree, uint32_t threads, rt_error *error
     if (ok) {
         parallel_for(threads, builder.branches.count, run_job, &builder);
         join_branches(&builder);
+        tree->root = builder.branches.items[0].node;
     }
     free(builder.branches.items);
     free(builder.chunks.items);

@@ -1,7 +1,5 @@
 #include "accel/bvh_bins.h"
 
-typedef int32_t ivec4 __attribute__((vector_size(16)));
-
 // Twice the centre orders boxes just as well.
 static vec3 center_of(const BinaryNode *leaf) {
     return unpack(leaf->low) + unpack(leaf->high);
@@ -15,7 +13,7 @@ Bounds bounds_of_centers(const BinaryNode *leaves, uint32_t count) {
 }
 
 Binning binning_for(Bounds centers, uint32_t count) {
-    const uint32_t bin_count = min(4 + count / 4, (uint32_t)MAX_BINS);
+    const uint32_t bin_count = min(4 + count / 8, (uint32_t)MAX_BINS);
     const vec3 size = max(centers.high - centers.low, splat(0x1p-100f));
     return (Binning){centers.low, 0.9999f * (float)bin_count / size, bin_count};
 }

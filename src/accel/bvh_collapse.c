@@ -1,18 +1,36 @@
 #include "accel/bvh_collapse.h"
 
+#include "base/memory.h"
+#include "base/parallel.h"
+
 #define PRIMITIVE_COST 0.3f // Testing a node costs 1.
 
 // A fork's plan has three bits for each number of slots from 2 to 8: how many of them its first
-// child gets, or 0 if the fork is better kept whole in one. The other bits are these.
-enum { SHARE_BITS = 3, SHARE_MASK = 7, PLAN_IS_NODE = 1 << 21, PLAN_HEIGHT_SHIFT = 22 };
+// child gets, or 0 if the fork is better kept whole in one. One more says that it is then a node.
+enum { SHARE_BITS = 3, SHARE_MASK = 7, PLAN_IS_NODE = 1 << 21 };
+
+typedef struct {
+    float by_slots[BVH_WIDTH]; // The least cost of a subtree in at most 1 to 7 slots.
+} Costs;
+
+// A subtree that one thread plans.
+typedef struct {
+    uint32_t node;
+    Costs costs;
+} Job;
+
+typedef struct {
+    const BinaryTree *tree;
+    ARRAY(Job) jobs; // From left to right.
+} Planner;
 
 static uint32_t share_shift(uint32_t slots) {
     return SHARE_BITS * (slots - 2);
 }
 
 // Never 0, so that where boxes have no area the fewest nodes win.
-static float weight_of(Bounds bounds) {
-    return bounds_half_area(bounds) + 0x1p-120f;
+static float weight_of(const BinaryNode *node) {
+    return bounds_half_area(binary_bounds(node)) + 0x1p-120f;
 }
 
 // A cost with a share in its lowest bits. Positive floats order as their bits do, so one integer
@@ -21,68 +39,111 @@ static uint32_t option(float cost, uint32_t share) {
     return (bits_of_float(cost) & ~(uint32_t)SHARE_MASK) | share;
 }
 
-static inline uint32_t best_sharing(const Summary *first, const Summary *second, uint32_t slots) {
+static inline uint32_t best_sharing(const Costs children[2], uint32_t slots) {
     uint32_t best = UINT32_MAX;
-    for (uint32_t share = 1; share < slots; share++)
-        best = min(best, option(first->cost[share] + second->cost[slots - share], share));
+    for (uint32_t share = 1; share < slots; share++) {
+        const float cost = children[0].by_slots[share] + children[1].by_slots[slots - share];
+        best = min(best, option(cost, share));
+    }
     return best;
 }
 
-void collapse_plan_leaf(const BinaryNode *leaf, Summary *summary) {
-    summary->bounds = binary_bounds(leaf);
-    summary->height = 0;
-    const float cost = PRIMITIVE_COST * weight_of(summary->bounds);
-    for (uint32_t slots = 0; slots < BVH_WIDTH; slots++)
-        summary->cost[slots] = cost;
-}
+static void plan_fork(const BinaryTree *tree, uint32_t node, const Costs children[2],
+                      Costs *costs) {
+    Fork *fork = &tree->forks[node - tree->leaf_count];
+    const float weight = weight_of(&tree->nodes[node]);
+    const uint32_t contents = best_sharing(children, BVH_WIDTH);
+    const float as_node = weight + float_from_bits(contents);
+    const float as_leaf =
+        fork->size <= BVH_LEAF_SIZE ? PRIMITIVE_COST * weight * (float)fork->size : INFINITY;
+    const float whole = costs->by_slots[1] = min(as_node, as_leaf);
 
-void collapse_plan_fork(const BinaryTree *tree, Subtree subtree, uint32_t middle,
-                        const Summary *first, const Summary *second, Summary *summary) {
-    summary->bounds = bounds_union(first->bounds, second->bounds);
-    summary->height = 1 + max(first->height, second->height);
-
-    const uint32_t size = subtree_size(subtree);
-    const uint32_t as_node = best_sharing(first, second, BVH_WIDTH);
-    const float weight = weight_of(summary->bounds);
-    const float node_cost = weight + float_from_bits(as_node);
-    const float leaf_cost =
-        size <= BVH_LEAF_SIZE ? PRIMITIVE_COST * weight * (float)size : INFINITY;
-    summary->cost[1] = min(node_cost, leaf_cost);
-
-    uint32_t plan = summary->height << PLAN_HEIGHT_SHIFT |
-                    (node_cost < leaf_cost ? PLAN_IS_NODE : 0) |
-                    (as_node & SHARE_MASK) << share_shift(BVH_WIDTH);
+    uint32_t plan = (contents & SHARE_MASK) << share_shift(BVH_WIDTH);
 #pragma GCC unroll 8
     for (uint32_t slots = 2; slots < BVH_WIDTH; slots++) {
-        const uint32_t best = min(option(summary->cost[1], 0), best_sharing(first, second, slots));
-        summary->cost[slots] = float_from_bits(best);
+        const uint32_t best = min(option(whole, 0), best_sharing(children, slots));
+        costs->by_slots[slots] = float_from_bits(best);
         plan |= (best & SHARE_MASK) << share_shift(slots);
     }
-    tree->forks[subtree.fork] = binary_node(summary->bounds, middle);
-    tree->forks[subtree.fork].plan = plan;
+    fork->plan = (plan | (as_node < as_leaf ? PLAN_IS_NODE : 0)) & 0xffffff;
 }
 
-// Lays `subtree` out over at most `slots` slots: by its plan, or else `evenly`.
-static void fill_slots(const BinaryTree *tree, Subtree subtree, uint32_t slots, bool evenly,
-                       Children *children) {
-    const BinaryNode *root = subtree_root(tree, subtree);
-    uint32_t share = 0;
-    if (slots > 1 && subtree_size(subtree) > 1)
-        share = evenly ? slots / 2 : root->plan >> share_shift(slots) & SHARE_MASK;
-    if (share == 0) {
-        children->subtrees[children->count] = subtree;
-        children->is_node[children->count++] = root->plan & PLAN_IS_NODE;
+static void plan_subtree(const BinaryTree *tree, uint32_t node, Costs *costs) {
+    if (binary_is_leaf(tree, node)) {
+        const float cost = PRIMITIVE_COST * weight_of(&tree->nodes[node]);
+        for (uint32_t slots = 0; slots < BVH_WIDTH; slots++)
+            costs->by_slots[slots] = cost;
         return;
     }
-    fill_slots(tree, subtree_first(subtree, root->link), share, evenly, children);
-    fill_slots(tree, subtree_second(subtree, root->link), slots - share, evenly, children);
+    Costs children[2];
+    plan_subtree(tree, tree->nodes[node].first, &children[0]);
+    plan_subtree(tree, tree->nodes[node].second, &children[1]);
+    plan_fork(tree, node, children, costs);
 }
 
-void collapse_children(const BinaryTree *tree, Subtree subtree, uint32_t depth,
+static bool list_jobs(Planner *planner, uint32_t node, rt_error *error) {
+    const BinaryTree *tree = planner->tree;
+    if (!binary_is_job(tree, node))
+        return list_jobs(planner, tree->nodes[node].first, error) &&
+               list_jobs(planner, tree->nodes[node].second, error);
+    Job *job = array_push(&planner->jobs, error);
+    if (job)
+        job->node = node;
+    return job;
+}
+
+static void run_job(void *context, size_t index) {
+    const Planner *planner = context;
+    Job *job = &planner->jobs.items[index];
+    plan_subtree(planner->tree, job->node, &job->costs);
+}
+
+// Plans the forks above the finished jobs, and gives the first job that is not below `node`.
+static const Job *plan_top(const BinaryTree *tree, uint32_t node, const Job *job, Costs *costs) {
+    if (node == job->node) {
+        *costs = job->costs;
+        return job + 1;
+    }
+    Costs children[2];
+    job = plan_top(tree, tree->nodes[node].first, job, &children[0]);
+    job = plan_top(tree, tree->nodes[node].second, job, &children[1]);
+    plan_fork(tree, node, children, costs);
+    return job;
+}
+
+bool collapse_plan(const BinaryTree *tree, uint32_t threads, rt_error *error) {
+    Planner planner = {.tree = tree};
+    const bool ok = list_jobs(&planner, tree->root, error);
+    if (ok) {
+        parallel_for(threads, planner.jobs.count, run_job, &planner);
+        Costs costs;
+        plan_top(tree, tree->root, planner.jobs.items, &costs);
+    }
+    free(planner.jobs.items);
+    return ok;
+}
+
+// Lays a subtree out over at most `slots` slots: by its plan, or else `evenly`.
+static void fill_slots(const BinaryTree *tree, uint32_t node, uint32_t slots, bool evenly,
                        Children *children) {
+    const uint32_t plan = binary_fork(tree, node).plan;
+    uint32_t share = 0;
+    if (slots > 1 && !binary_is_leaf(tree, node))
+        share = evenly ? slots / 2 : plan >> share_shift(slots) & SHARE_MASK;
+    if (share == 0) {
+        children->inner |= (plan & PLAN_IS_NODE ? 1u : 0u) << children->count;
+        children->nodes[children->count++] = node;
+        return;
+    }
+    fill_slots(tree, tree->nodes[node].first, share, evenly, children);
+    fill_slots(tree, tree->nodes[node].second, slots - share, evenly, children);
+}
+
+Children collapse_children(const BinaryTree *tree, uint32_t node, uint32_t depth) {
     // A plan may take in just one binary level, which must not leave too many for the nodes below.
-    const uint32_t height = subtree_root(tree, subtree)->plan >> PLAN_HEIGHT_SHIFT;
+    const uint32_t height = binary_fork(tree, node).height;
     const bool evenly = height > 1 + BINARY_LEVELS_PER_NODE * (BVH_MAX_DEPTH - 1 - depth);
-    children->count = 0;
-    fill_slots(tree, subtree, BVH_WIDTH, evenly, children);
+    Children children = {0};
+    fill_slots(tree, node, BVH_WIDTH, evenly, &children);
+    return children;
 }

@@ -6,25 +6,15 @@
 
 enum { BVH_WIDTH = 8 };
 
-// What a parent needs to know of a finished subtree.
-typedef struct {
-    Bounds bounds;
-    float cost[BVH_WIDTH]; // By the number of slots, from 1 to 7, that it may fill.
-    uint32_t height;
-} Summary;
-
 // What goes into the slots of one wide node, in no particular order.
 typedef struct {
-    Subtree subtrees[BVH_WIDTH];
-    bool is_node[BVH_WIDTH];
+    uint32_t nodes[BVH_WIDTH]; // In the binary tree.
     uint32_t count;
+    uint32_t inner; // Bit i: child i becomes a wide node.
 } Children;
 
-void collapse_plan_leaf(const BinaryNode *leaf, Summary *summary);
+// Gives every fork its plan.
+bool collapse_plan(const BinaryTree *tree, uint32_t threads, rt_error *error);
 
-// Writes the fork of `subtree`, whose children meet at `middle`.
-void collapse_plan_fork(const BinaryTree *tree, Subtree subtree, uint32_t middle,
-                        const Summary *first, const Summary *second, Summary *summary);
-
-// The children of the node for `subtree`, which has `depth` nodes above it.
-void collapse_children(const BinaryTree *tree, Subtree subtree, uint32_t depth, Children *children);
+// The children of the wide node that `node` becomes, with `depth` wide nodes above it.
+Children collapse_children(const BinaryTree *tree, uint32_t node, uint32_t depth);

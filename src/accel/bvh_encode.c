@@ -1,9 +1,9 @@
 #include "accel/bvh_encode.h"
 
-typedef int32_t ivec4 __attribute__((vector_size(16)));
-
 // In steps. The kernel's rounding needs 1/64, and the rest covers the rounding here.
 #define PLANE_MARGIN (1.0f / 60.0f)
+
+enum { SLOT_ROUNDS = 2 }; // More do not save rays any steps.
 
 static Bounds union_of(const Bounds *boxes, uint32_t count) {
     Bounds all = bounds_empty();
@@ -12,26 +12,34 @@ static Bounds union_of(const Bounds *boxes, uint32_t count) {
     return all;
 }
 
-void encode_choose_slots(const Bounds *boxes, uint32_t count, uint32_t box_in_slot[BVH_WIDTH]) {
-    const vec3 middle = bounds_center(union_of(boxes, count));
-    float fit[BVH_WIDTH][BVH_WIDTH] = {0};
-    for (uint32_t box = 0; box < count; box++) {
-        const vec3 offset = bounds_center(boxes[box]) - middle;
-        for (uint32_t slot = 0; slot < BVH_WIDTH; slot++)
-            fit[box][slot] = (slot & 1 ? offset[0] : -offset[0]) +
-                             (slot & 2 ? offset[1] : -offset[1]) +
-                             (slot & 4 ? offset[2] : -offset[2]);
+// Makes each swap between two slots that brings their boxes nearer to the slots' corners.
+static void improve_slots(float fit[BVH_WIDTH][BVH_WIDTH], uint32_t box_in_slot[BVH_WIDTH]) {
+#pragma GCC unroll 8
+    for (uint32_t a = 0; a < BVH_WIDTH; a++) {
+#pragma GCC unroll 8
+        for (uint32_t b = a + 1; b < BVH_WIDTH; b++) {
+            const float *in_a = fit[box_in_slot[a]];
+            const float *in_b = fit[box_in_slot[b]];
+            const uint32_t better = in_a[b] + in_b[a] > in_a[a] + in_b[b];
+            const uint32_t swap = (box_in_slot[a] ^ box_in_slot[b]) * better; // With no branch.
+            box_in_slot[a] ^= swap;
+            box_in_slot[b] ^= swap;
+        }
     }
-    for (uint32_t slot = 0; slot < BVH_WIDTH; slot++)
-        box_in_slot[slot] = slot;
-    for (int pass = 0; pass < 3; pass++)
-        for (uint32_t a = 0; a < BVH_WIDTH; a++)
-            for (uint32_t b = a + 1; b < BVH_WIDTH; b++) {
-                const uint32_t in_a = box_in_slot[a], in_b = box_in_slot[b];
-                const bool swap = fit[in_a][b] + fit[in_b][a] > fit[in_a][a] + fit[in_b][b];
-                box_in_slot[a] = swap ? in_b : in_a;
-                box_in_slot[b] = swap ? in_a : in_b;
-            }
+}
+
+static void choose_slots(const Bounds *boxes, uint32_t count, vec3 middle,
+                         uint32_t box_in_slot[BVH_WIDTH]) {
+    float fit[BVH_WIDTH][BVH_WIDTH]; // How far each box lies towards each corner.
+    for (uint32_t box = 0; box < BVH_WIDTH; box++) {
+        const vec3 offset = box < count ? bounds_center(boxes[box]) - middle : splat(0.0f);
+        const vec4 square = offset[0] * vec4(-1, 1, -1, 1) + offset[1] * vec4(-1, -1, 1, 1);
+        const vec4 corners[2] = {square - offset[2], square + offset[2]};
+        memcpy(fit[box], corners, sizeof corners);
+        box_in_slot[box] = box;
+    }
+    for (int round = 0; round < SLOT_ROUNDS; round++)
+        improve_slots(fit, box_in_slot);
 }
 
 static vec3 round_up_to_bfloat16(vec3 v) {
@@ -42,8 +50,10 @@ static uvec4 truncate_lanes(vec3 v) {
     return (uvec4) __builtin_convertvector(v, ivec4);
 }
 
-WideNode encode_planes(const Bounds *boxes, uint32_t count, const uint32_t box_in_slot[BVH_WIDTH]) {
+WideNode encode_node(const Bounds *boxes, uint32_t count, uint32_t box_in_slot[BVH_WIDTH]) {
     const Bounds all = union_of(boxes, count);
+    choose_slots(boxes, count, bounds_center(all), box_in_slot);
+
     // A flat axis gets some thickness, so that the margin is of use and no step nears a denormal.
     const vec3 extent = all.high - all.low;
     const vec3 size = max(extent, splat(max(0x1p-12f * max_component(extent), 0x1p-90f)));

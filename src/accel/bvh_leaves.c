@@ -5,8 +5,8 @@
 
 enum { BATCH_SIZE = 8192 };
 
-#define MOST_CUTS_PER_BOX (1.0f / 3.0f) // On average.
-#define CUTS_ACROSS_SCENE 128.0f        // For a triangle that wastes the area of the whole scene.
+#define MOST_CUTS_PER_BOX 0.3f   // On average.
+#define CUTS_ACROSS_SCENE 128.0f // For a triangle that wastes the area of the whole scene.
 
 // Sums are taken batch by batch, so that threads cannot change their rounding.
 typedef struct {
@@ -89,7 +89,7 @@ static Bounds confined(Bounds bounds, Bounds box) {
 // Covers the part of the triangle that lies in `box` with `count` leaves.
 static void cut(const Triangle *triangle, Bounds box, uint32_t count, BinaryNode *leaves) {
     if (count == 1) {
-        *leaves = binary_node(box, triangle->box);
+        *leaves = binary_node(box, triangle->box, 0);
         return;
     }
     const int axis = bounds_longest_axis(box);
@@ -141,14 +141,14 @@ static void count_batch(void *context, size_t begin, size_t end) {
 
 static void write_batch(void *context, size_t begin, size_t end) {
     const Maker *maker = context;
-    BinaryNode *leaves = &maker->tree->leaves[maker->batches[begin / BATCH_SIZE].first_leaf];
+    BinaryNode *leaves = &maker->tree->nodes[maker->batches[begin / BATCH_SIZE].first_leaf];
     for (size_t i = begin; i < end; i++) {
         const uint32_t count = piece_count(maker, i);
         Triangle triangle;
         if (count > 1 && scaled_triangle(maker, i, &triangle))
             cut(&triangle, scaled_box(maker, i), count, leaves);
         else
-            *leaves = binary_node(scaled_box(maker, i), (uint32_t)i);
+            *leaves = binary_node(scaled_box(maker, i), (uint32_t)i, 0);
         leaves += count;
     }
 }
@@ -191,10 +191,10 @@ static bool write_leaves(Maker *maker, uint32_t threads, rt_error *error) {
         maker->batches[i].first_leaf = tree->leaf_count;
         tree->leaf_count += maker->batches[i].leaf_count;
     }
-    tree->leaves = ALLOCATE(BinaryNode, 2 * (size_t)tree->leaf_count, error);
-    if (!tree->leaves)
+    tree->nodes = ALLOCATE(BinaryNode, 2 * (size_t)tree->leaf_count, error);
+    tree->forks = ALLOCATE(Fork, tree->leaf_count, error);
+    if (!tree->nodes || !tree->forks)
         return false;
-    tree->forks = tree->leaves + tree->leaf_count;
     parallel_ranges(threads, maker->count, BATCH_SIZE, write_batch, maker);
     return true;
 }

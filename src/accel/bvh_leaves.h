@@ -6,6 +6,6 @@
 #include "accel/bvh.h"
 #include "accel/bvh_binary.h"
 
-// Leaves room for the forks. free(tree->leaves) releases both.
+// Also makes room for the forks. On failure `tree` may hold arrays to release.
 bool leaves_make(const Bounds *boxes, uint32_t count, const BvhTriangles *triangles,
                  uint32_t threads, BinaryTree *tree, rt_error *error);

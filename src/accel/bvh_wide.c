@@ -8,7 +8,7 @@
 
 // A node that has its place and is yet to be written.
 typedef struct {
-    Subtree subtree;
+    uint32_t source; // In the binary tree.
     uint32_t depth;
     uint32_t first_primitive; // Of its whole subtree; its own primitives come first.
 } Pending;
@@ -32,20 +32,25 @@ typedef struct {
     uint32_t count;
 } ChildNodes;
 
+// Puts the boxes of a subtree in the order from `position` on, and gives the position after them.
+static uint32_t list_boxes(const Writer *writer, uint32_t source, uint32_t position) {
+    const BinaryNode *node = &writer->tree->nodes[source];
+    if (!binary_is_leaf(writer->tree, source))
+        return list_boxes(writer, node->second, list_boxes(writer, node->first, position));
+    writer->bvh->order[position] = node->first;
+    return position + 1;
+}
+
 // Encodes a node and lists its primitives.
 static WideNode make_node(const Writer *writer, Pending pending, uint32_t first_child,
                           ChildNodes *below) {
-    Children children;
-    collapse_children(writer->tree, pending.subtree, pending.depth, &children);
-    const float unscale = 1.0f / writer->tree->scale;
+    const BinaryTree *tree = writer->tree;
+    const Children children = collapse_children(tree, pending.source, pending.depth);
     Bounds boxes[BVH_WIDTH];
-    for (uint32_t i = 0; i < children.count; i++) {
-        const Bounds box = binary_bounds(subtree_root(writer->tree, children.subtrees[i]));
-        boxes[i] = bounds_scaled(box, unscale);
-    }
+    for (uint32_t i = 0; i < children.count; i++)
+        boxes[i] = bounds_scaled(binary_bounds(&tree->nodes[children.nodes[i]]), 1 / tree->scale);
     uint32_t child_in_slot[BVH_WIDTH];
-    encode_choose_slots(boxes, children.count, child_in_slot);
-    WideNode node = encode_planes(boxes, children.count, child_in_slot);
+    WideNode node = encode_node(boxes, children.count, child_in_slot);
     node.first_child = first_child;
     node.first_primitive = pending.first_primitive;
 
@@ -53,32 +58,27 @@ static WideNode make_node(const Writer *writer, Pending pending, uint32_t first_
     below->count = 0;
     for (uint32_t slot = 0; slot < BVH_WIDTH; slot++) {
         const uint32_t child = child_in_slot[slot];
-        if (child >= children.count)
-            continue;
-        const Subtree subtree = children.subtrees[child];
-        if (children.is_node[child]) {
+        if (children.inner >> child & 1) {
             node.step_z_and_inner |= 1u << slot;
-            below->nodes[below->count++] = (Pending){subtree, pending.depth + 1, 0};
-            continue;
+            below->nodes[below->count++] = (Pending){children.nodes[child], pending.depth + 1, 0};
+        } else if (child < children.count) {
+            const uint32_t end = list_boxes(writer, children.nodes[child], position);
+            node.primitive_mask |= ((1u << (end - position)) - 1) << 4 * slot;
+            position = end;
         }
-        node.primitive_mask |= ((1u << subtree_size(subtree)) - 1) << 4 * slot;
-        for (uint32_t leaf = subtree.begin; leaf < subtree.end; leaf++)
-            writer->bvh->order[position++] = writer->tree->leaves[leaf].link;
     }
     for (uint32_t i = 0; i < below->count; i++) {
         below->nodes[i].first_primitive = position;
-        position += subtree_size(below->nodes[i].subtree);
+        position += binary_fork(tree, below->nodes[i].source).size;
     }
     return node;
 }
 
-static uint32_t count_descendants(const BinaryTree *tree, Subtree subtree, uint32_t depth) {
-    Children children;
-    collapse_children(tree, subtree, depth, &children);
+static uint32_t count_descendants(const BinaryTree *tree, uint32_t source, uint32_t depth) {
+    const Children children = collapse_children(tree, source, depth);
     uint32_t count = 0;
-    for (uint32_t i = 0; i < children.count; i++)
-        if (children.is_node[i])
-            count += 1 + count_descendants(tree, children.subtrees[i], depth + 1);
+    for (uint32_t inner = children.inner; inner; inner &= inner - 1)
+        count += 1 + count_descendants(tree, children.nodes[lowest_bit(inner)], depth + 1);
     return count;
 }
 
@@ -98,12 +98,12 @@ static bool add_top_node(Writer *writer, Pending pending, rt_error *error) {
     if (!top)
         return false;
     top->pending = pending;
-    top->is_job = subtree_size(pending.subtree) <= binary_job_size(writer->tree);
+    top->is_job = binary_is_job(writer->tree, pending.source);
     return true;
 }
 
 static bool make_top(Writer *writer, rt_error *error) {
-    if (!add_top_node(writer, (Pending){.subtree.end = writer->tree->leaf_count}, error))
+    if (!add_top_node(writer, (Pending){.source = writer->tree->root}, error))
         return false;
     for (size_t index = 0; index < writer->top.count; index++) {
         TopNode *top = &writer->top.items[index];
@@ -122,8 +122,7 @@ static void measure_job(void *context, size_t index) {
     const Writer *writer = context;
     TopNode *top = &writer->top.items[index];
     if (top->is_job)
-        top->descendants =
-            count_descendants(writer->tree, top->pending.subtree, top->pending.depth);
+        top->descendants = count_descendants(writer->tree, top->pending.source, top->pending.depth);
 }
 
 static void write_job(void *context, size_t index) {

@@ -27,6 +27,11 @@ add_executable(missing_barrier vulkan/missing_barrier.c)
 target_link_libraries(missing_barrier PRIVATE test_support)
 add_test(NAME vulkan/validation COMMAND sh -c "$<TARGET_FILE:missing_barrier> || echo stopped")
 
+file(GLOB scene_files CONFIGURE_DEPENDS ../scenes/*.json reference/*.json)
+list(TRANSFORM scene_files PREPEND --instance=)
+add_test(NAME import/schema
+         COMMAND jsonschema ${scene_files} ${PROJECT_SOURCE_DIR}/docs/scene.schema.json)
+
 # Keep this last: every test above runs under Vulkan's validation layer, and fails on any message.
 get_directory_property(tests TESTS)
 set_property(TEST ${tests} APPEND PROPERTY ENVIRONMENT

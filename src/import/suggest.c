@@ -4,32 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { COMPARED_LENGTH = 48 };
-
-static size_t smaller(size_t a, size_t b) {
-    return a < b ? a : b;
-}
-
-static int lower_case(char letter) {
-    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
-}
-
-// Levenshtein's distance, blind to letter case.
-static size_t edit_distance(const char *a, const char *b) {
-    const size_t a_length = strnlen(a, COMPARED_LENGTH), b_length = strnlen(b, COMPARED_LENGTH);
-    size_t row[COMPARED_LENGTH + 1];
-    for (size_t j = 0; j <= COMPARED_LENGTH; j++)
-        row[j] = j;
-    for (size_t i = 0; i < a_length; i++) {
-        size_t diagonal = row[0]++;
-        for (size_t j = 0; j < b_length; j++) {
-            const size_t replaced = diagonal + (lower_case(a[i]) != lower_case(b[j]));
-            diagonal = row[j + 1];
-            row[j + 1] = smaller(replaced, smaller(row[j], diagonal) + 1);
-        }
-    }
-    return row[b_length];
-}
+#include <rt/rt.h>
 
 static void add_to_known(Suggestion *suggestion, const char *name) {
     static const char more[] = "...";
@@ -43,10 +18,8 @@ static void add_to_known(Suggestion *suggestion, const char *name) {
 
 void suggestion_offer(Suggestion *suggestion, const char *name) {
     add_to_known(suggestion, name);
-    const size_t distance = edit_distance(suggestion->word, name);
-    const size_t lengths =
-        strnlen(suggestion->word, COMPARED_LENGTH) + strnlen(name, COMPARED_LENGTH);
-    const bool plausible = 4 * distance <= lengths;
+    const size_t distance = rt_text_distance(suggestion->word, name);
+    const bool plausible = distance <= (strlen(suggestion->word) + strlen(name)) / 4;
     if (plausible && (!suggestion->nearest || distance < suggestion->distance)) {
         suggestion->nearest = name;
         suggestion->distance = distance;

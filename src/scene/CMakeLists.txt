@@ -1,2 +1,2 @@
-target_sources(rt_core PRIVATE affine.c camera.c environment.c framing.c material.c scene.c
-               settings.c studio.c survey.c transform.c)
+target_sources(rt_core PRIVATE affine.c camera.c environment.c framing.c lighting.c material.c
+               scene.c settings.c studio.c survey.c transform.c)

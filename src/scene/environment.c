@@ -1,30 +1,35 @@
 #include "scene/environment.h"
 
 #include "base/limits.h"
+#include "scene/lighting.h"
 #include "scene/studio.h"
 
-// An environment has a bitmap to itself, so its successor may take the slot.
-static Bitmap *vacate_environment(rt_scene *scene) {
-    if (scene->backdrop.kind != BACKDROP_IMAGE)
-        return NULL;
-    Bitmap *slot = &scene->bitmaps.items[scene->backdrop.bitmap];
-    bitmap_free(slot);
-    return slot;
+// Closes the gap that the old environment's bitmap leaves, which no texture shares.
+static void set_backdrop(rt_scene *scene, SceneBackdrop backdrop) {
+    const SceneBackdrop old = scene->backdrop;
+    scene->backdrop = backdrop;
+    if (old.kind != BACKDROP_IMAGE)
+        return;
+    const uint32_t last = (uint32_t)--scene->bitmaps.count;
+    bitmap_free(&scene->bitmaps.items[old.bitmap]);
+    scene->bitmaps.items[old.bitmap] = scene->bitmaps.items[last];
+    for (size_t i = 0; i < scene->textures.count; i++)
+        if (scene->textures.items[i].bitmap == last)
+            scene->textures.items[i].bitmap = old.bitmap;
+    if (backdrop.bitmap == last)
+        scene->backdrop.bitmap = old.bitmap;
 }
 
 // Takes over the bitmap, even on failure.
 static bool set_environment(rt_scene *scene, Bitmap *bitmap, rt_error *error) {
-    Bitmap *slot = vacate_environment(scene);
-    if (!slot)
-        slot = array_push(&scene->bitmaps, error);
-    if (!slot) {
+    const uint32_t index = (uint32_t)scene->bitmaps.count;
+    Bitmap *added = array_push(&scene->bitmaps, error);
+    if (!added) {
         bitmap_free(bitmap);
         return false;
     }
-    *slot = *bitmap;
-    scene->backdrop = (SceneBackdrop){.kind = BACKDROP_IMAGE,
-                                      .color = {1, 1, 1},
-                                      .bitmap = (uint32_t)(slot - scene->bitmaps.items)};
+    *added = *bitmap;
+    set_backdrop(scene, (SceneBackdrop){BACKDROP_IMAGE, .color = {1, 1, 1}, .bitmap = index});
     return true;
 }
 
@@ -37,11 +42,15 @@ bool rt_scene_set_environment_color(rt_scene *scene, const float rgb[3], rt_erro
     for (int channel = 0; channel < 3; channel++)
         if (!(rgb[channel] >= 0 && rgb[channel] <= MAX_COORDINATE))
             return fail(error, RT_ERROR_ARGUMENT, "an environment's colour must be from 0 to 1e15");
-    scene->backdrop = (SceneBackdrop){.kind = BACKDROP_COLOR, .color = {rgb[0], rgb[1], rgb[2]}};
+    set_backdrop(scene, (SceneBackdrop){BACKDROP_COLOR, .color = {rgb[0], rgb[1], rgb[2]}});
     return true;
 }
 
 bool scene_light_by_default(rt_scene *scene, rt_error *error) {
+    if (scene_is_lit_by_itself(scene)) {
+        set_backdrop(scene, (SceneBackdrop){.kind = BACKDROP_COLOR});
+        return true;
+    }
     Bitmap studio = {0};
     return studio_generate(&studio, error) && set_environment(scene, &studio, error);
 }

@@ -15,9 +15,9 @@ typedef struct {
 
 // All stand high, where a level camera does not look into them.
 static const SoftBox SOFT_BOXES[] = {
-    {-10, 45, 0.36, 0.28, 6.0}, // Key: over the camera's left shoulder.
-    {90, 35, 0.40, 0.30, 1.5},  // Fill.
-    {185, 55, 0.50, 0.18, 3.5}, // Rim.
+    {-10, 45, 0.36, 0.28, 3.6}, // Key: over the camera's left shoulder.
+    {90, 35, 0.40, 0.30, 0.9},  // Fill.
+    {185, 55, 0.50, 0.18, 2.5}, // Rim.
 };
 
 static double smooth_step(double from, double to, double x) {
@@ -44,7 +44,7 @@ static double soft_box_radiance(const SoftBox *box, const Point axes[3], Point d
 
 // The default view looks down, so the part below the horizon is the picture's background.
 static double wall_radiance(double height) {
-    return 0.30 + 0.22 * smooth_step(-0.9, 0.2, height);
+    return 0.28 + 0.18 * smooth_step(-0.9, 0.2, height);
 }
 
 bool studio_generate(Bitmap *bitmap, rt_error *error) {

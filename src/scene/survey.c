@@ -136,7 +136,6 @@ void object_patches(const rt_scene *scene, const SceneObject *object, size_t str
         const Point b = world_corner(mesh, transform, 3 * triangle + 1);
         const Point c = world_corner(mesh, transform, 3 * triangle + 2);
         const Point across = point_cross(point_subtract(b, a), point_subtract(c, a));
-        patch.triangle = (uint32_t)triangle;
         patch.center = point_scale(point_add(a, point_add(b, c)), 1.0 / 3);
         if (measure_patch(&patch, point_scale(across, handedness), (double)stride / 2))
             visit(context, &patch);

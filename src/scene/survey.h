@@ -28,7 +28,6 @@ typedef struct {
     Point normal; // Of unit length, towards the front.
     double area;
     const SceneObject *object;
-    uint32_t triangle; // Of the object's mesh.
 } Patch;
 
 // How many triangles to advance at a time, to look at about `budget` of the scene's.

@@ -153,6 +153,17 @@ bool output_write(Output *output, const void *data, size_t size, rt_error *error
     return true;
 }
 
+bool output_can_seek(const Output *output) {
+    return output->temporary[0];
+}
+
+bool output_write_at(Output *output, uint64_t offset, const void *data, size_t size,
+                     rt_error *error) {
+    if (lseek(output->descriptor, (off_t)offset, SEEK_SET) < 0)
+        return report(output->path, error);
+    return output_write(output, data, size, error);
+}
+
 bool output_close(Output *output, bool complete, rt_error *error) {
     const bool is_file = output->temporary[0];
     if (complete && is_file && output->durable && fsync(output->descriptor) != 0)

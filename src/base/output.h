@@ -26,6 +26,11 @@ bool output_open(Output *output, const char *path, rt_error *error);
 
 bool output_write(Output *output, const void *data, size_t size, rt_error *error);
 
+// Streams cannot seek.
+bool output_can_seek(const Output *output);
+bool output_write_at(Output *output, uint64_t offset, const void *data, size_t size,
+                     rt_error *error);
+
 // Publishes the file if `complete`; otherwise discards it, keeps `error` and returns false.
 bool output_close(Output *output, bool complete, rt_error *error);
 

@@ -12,10 +12,16 @@ typedef struct {
 } Format;
 
 static const Format FORMATS[] = {
-    {"PNG", "\x89PNG", decode_png}, {"JPEG", "\xff\xd8\xff", decode_jpeg},
-    {"WebP", "RIFF", decode_webp},  {"BMP", "BM", decode_bmp},
-    {"PPM", "P3", decode_ppm},      {"PPM", "P6", decode_ppm},
-    {"PFM", "PF", decode_pfm},      {"PFM", "Pf", decode_pfm},
+    {"PNG", "\x89PNG", decode_png},
+    {"JPEG", "\xff\xd8\xff", decode_jpeg},
+    {"WebP", "RIFF", decode_webp},
+    {"BMP", "BM", decode_bmp},
+    {"PPM", "P3", decode_ppm},
+    {"PPM", "P6", decode_ppm},
+    {"PFM", "PF", decode_pfm},
+    {"PFM", "Pf", decode_pfm},
+    {"Radiance HDR", "#?", decode_radiance},
+    {"OpenEXR", "v/1\x01", decode_exr},
 };
 static const Format TGA = {"TGA", "", decode_tga};
 

@@ -3,11 +3,12 @@
 
 #include "base/error.h"
 
-// Top row first. Exactly one of the two pointers is set.
+// Top row first. Exactly one of `rgba8` and `rgb` is set.
 typedef struct {
     uint32_t width, height;
     uint8_t *rgba8; // From 8-bit and 16-bit files, as encoded there.
     float *rgb;     // From floating-point files; linear.
+    float *alpha;   // NULL unless an OpenEXR file has it. Part of the allocation at `rgb`.
 } Bitmap;
 
 // Recognises PNG, JPEG, WebP, TGA, BMP, PPM, PFM, Radiance HDR and OpenEXR by content.

@@ -7,7 +7,7 @@
 typedef bool BitmapDecoder(const uint8_t *data, size_t size, Bitmap *bitmap, rt_error *error);
 
 BitmapDecoder decode_png, decode_jpeg, decode_webp, decode_bmp, decode_tga;
-BitmapDecoder decode_ppm, decode_pfm;
+BitmapDecoder decode_ppm, decode_pfm, decode_radiance, decode_exr;
 
 // TGA has no signature, only a header that is plausible or not.
 bool resembles_tga(const uint8_t *data, size_t size);

@@ -6,7 +6,7 @@
 static void copy_pixel(const Bitmap *bitmap, size_t index, float rgba[4]) {
     if (bitmap->rgb) {
         memcpy(rgba, &bitmap->rgb[3 * index], sizeof(float[3]));
-        rgba[3] = 1;
+        rgba[3] = bitmap->alpha ? bitmap->alpha[index] : 1;
         return;
     }
     const uint8_t *codes = &bitmap->rgba8[4 * index];

@@ -9,9 +9,8 @@ static const struct {
     const char *extension;
     ImageWriter *write;
 } FORMATS[] = {
-    {".png", write_png},
-    {".ppm", write_ppm},
-    {".pfm", write_pfm},
+    {".png", write_png},      {".ppm", write_ppm}, {".pfm", write_pfm},
+    {".hdr", write_radiance}, {".exr", write_exr},
 };
 
 static ImageWriter *find_writer(const char *path, rt_error *error) {

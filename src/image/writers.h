@@ -6,4 +6,4 @@
 typedef bool ImageWriter(const rt_image *image, const rt_save_options *options, Output *output,
                          rt_error *error);
 
-ImageWriter write_ppm, write_pfm, write_png;
+ImageWriter write_ppm, write_pfm, write_png, write_radiance, write_exr;

@@ -18,3 +18,4 @@ add_custom_command(
 add_custom_target(builtin_table DEPENDS ${builtin_table})
 add_dependencies(rt_core builtin_table)
 target_sources(rt_core PRIVATE ${builtin_table})
+add_subdirectory(gltf)

@@ -1,0 +1,43 @@
+// An open glTF or GLB file: its JSON, and the bytes that the JSON refers to.
+#pragma once
+
+#include <pthread.h>
+
+#include "import/gltf/property.h"
+#include "import/model.h"
+
+// Bytes that something else owns.
+typedef struct {
+    const uint8_t *data;
+    size_t size;
+} Span;
+
+typedef struct {
+    const ModelFile *file;
+    rt_scene *scene;
+    json_t *root;
+    Span binary_chunk;
+
+    // Filled in on first use, under the lock. One for each buffer, and one for each buffer view.
+    pthread_mutex_t lock;
+    Bytes *buffers, *decompressed_views;
+} Document;
+
+// Refuses other versions of the format and unknown required extensions; warns of ignored ones.
+// Close the document even if this fails.
+bool document_open(Document *document, const ModelFile *file, rt_scene *scene, rt_error *error);
+void document_close(Document *document);
+
+bool document_requires(const Document *document, const char *extension);
+
+// One of the top-level lists, such as "meshes", or NULL.
+static inline const json_t *document_list(const Document *document, const char *name) {
+    return property(document->root, name);
+}
+
+static inline size_t document_count(const Document *document, const char *name) {
+    return json_array_size(document_list(document, name));
+}
+
+#define document_warn(document, error, format, ...)                                                \
+    scene_warn((document)->scene, error, "%s: " format, (document)->file->path, __VA_ARGS__)

@@ -1,0 +1,90 @@
+#include <draco/compression/decode.h>
+
+#include <stdexcept>
+#include <vector>
+
+// Last, because the C++ streams have a member with the name of the macro fail().
+#include "import/gltf/draco.h"
+
+struct DracoMesh {
+    std::unique_ptr<draco::Mesh> mesh;
+    std::vector<std::vector<uint8_t>> attributes;
+};
+
+namespace {
+
+// No exception may reach C.
+template <typename Body> bool guarded(rt_error *error, Body body) {
+    try {
+        body();
+        return true;
+    } catch (const std::bad_alloc &) {
+        return fail(error, RT_ERROR_MEMORY, "out of memory in the Draco decoder");
+    } catch (const std::exception &problem) {
+        return fail(error, RT_ERROR_INPUT, "the Draco data is damaged: %s", problem.what());
+    }
+}
+
+ComponentType component_type(draco::DataType type) {
+    switch (type) {
+    case draco::DT_INT8: return COMPONENT_INT8;
+    case draco::DT_UINT8: return COMPONENT_UINT8;
+    case draco::DT_INT16: return COMPONENT_INT16;
+    case draco::DT_UINT16: return COMPONENT_UINT16;
+    case draco::DT_UINT32: return COMPONENT_UINT32;
+    case draco::DT_FLOAT32: return COMPONENT_FLOAT;
+    default: throw std::runtime_error("an attribute has a type that glTF lacks");
+    }
+}
+
+} // namespace
+
+DracoMesh *draco_decode(const uint8_t *data, size_t size, rt_error *error) {
+    DracoMesh *result = nullptr;
+    guarded(error, [&] {
+        draco::DecoderBuffer buffer;
+        buffer.Init(reinterpret_cast<const char *>(data), size);
+        auto decoded = draco::Decoder().DecodeMeshFromBuffer(&buffer);
+        if (!decoded.ok())
+            throw std::runtime_error(decoded.status().error_msg());
+        result = new DracoMesh{std::move(decoded).value(), {}};
+    });
+    return result;
+}
+
+void draco_free(DracoMesh *mesh) {
+    delete mesh;
+}
+
+size_t draco_vertex_count(const DracoMesh *mesh) {
+    return mesh->mesh->num_points();
+}
+
+Elements draco_indices(const DracoMesh *mesh) {
+    static_assert(sizeof(draco::Mesh::Face) == 3 * sizeof(uint32_t));
+    const size_t faces = mesh->mesh->num_faces();
+    const void *first = faces ? &mesh->mesh->face(draco::FaceIndex(0)) : nullptr;
+    return {static_cast<const uint8_t *>(first), 3 * faces, sizeof(uint32_t), COMPONENT_UINT32, 1};
+}
+
+bool draco_attribute(DracoMesh *mesh, size_t id, Elements *elements, rt_error *error) {
+    return guarded(error, [&] {
+        const draco::PointAttribute *attribute =
+            mesh->mesh->GetAttributeByUniqueId(static_cast<uint32_t>(id));
+        if (!attribute)
+            throw std::runtime_error("an attribute is missing");
+        const uint32_t count = mesh->mesh->num_points();
+        const auto stride = static_cast<size_t>(attribute->byte_stride());
+        uint8_t *values = mesh->attributes.emplace_back(count * stride).data();
+
+        // Vertices share values through a map, which glTF has no room for.
+        for (uint32_t vertex = 0; vertex < count; vertex++) {
+            const auto value = attribute->mapped_index(draco::PointIndex(vertex));
+            if (value.value() >= attribute->size())
+                throw std::runtime_error("a vertex has no value");
+            attribute->GetValue(value, values + vertex * stride);
+        }
+        *elements = {values, count, stride, component_type(attribute->data_type()),
+                     attribute->num_components()};
+    });
+}

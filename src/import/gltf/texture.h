@@ -1,0 +1,45 @@
+// Textures and their images. Materials ask for them one by one; the images are then decoded
+// together, and those that could be decoded are bound.
+#pragma once
+
+#include "import/gltf/document.h"
+
+// The TEXCOORD_n that a material reads, in the order of the mesh's two UV sets.
+typedef struct {
+    size_t sources[2];
+    uint32_t count;
+} UvSets;
+
+typedef struct Image Image;
+
+// A texture that a material's slot is waiting for.
+typedef struct {
+    uint32_t material, slot;
+    bool from_glossiness; // The roughness is 1 - glossiness * the image's alpha.
+    float glossiness;
+    SceneTexture texture;
+    size_t image;
+} TextureUse;
+
+// Starts as zero but for the document.
+typedef struct {
+    Document *document;
+    ARRAY(TextureUse) uses;
+    ARRAY(Image) images;
+    size_t *image_numbers; // For each image of the file: 0, or 1 + its place in `images`.
+} Textures;
+
+// Asks for the texture in `info`, a textureInfo object. `use` gives all but texture and image.
+bool textures_request(Textures *textures, const json_t *info, TextureUse use, UvSets *uv_sets,
+                      rt_error *error);
+
+// After the last request: puts the slowest images first, so that the cores finish together.
+void textures_schedule(Textures *textures);
+
+// For each index below images.count, on any thread.
+void textures_decode(Textures *textures, size_t index);
+
+// Moves the bitmaps into the scene, and warns of each image that is missing or undecodable.
+bool textures_bind(Textures *textures, rt_error *error);
+
+void textures_free(Textures *textures);

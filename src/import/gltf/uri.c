@@ -1,0 +1,90 @@
+#include "import/gltf/uri.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include "import/asset.h"
+
+static int hex_value(char digit) {
+    if (digit >= '0' && digit <= '9')
+        return digit - '0';
+    const int letter = (digit | 0x20) - 'a';
+    return letter >= 0 && letter < 6 ? letter + 10 : -1;
+}
+
+// A '%' that starts no escape stands for itself, since many exporters encode nothing.
+static bool decode_percents(const char *text, Bytes *decoded, rt_error *error) {
+    *decoded = (Bytes){ALLOCATE(uint8_t, strlen(text) + 1, error), 0};
+    if (!decoded->data)
+        return false;
+    while (*text) {
+        const bool escape = text[0] == '%' && hex_value(text[1]) >= 0 && hex_value(text[2]) >= 0;
+        decoded->data[decoded->size++] =
+            (uint8_t)(escape ? hex_value(text[1]) * 16 + hex_value(text[2]) : text[0]);
+        text += escape ? 3 : 1;
+    }
+    return true;
+}
+
+// In place. Line breaks and padding carry nothing.
+static bool decode_base64(Bytes *bytes, rt_error *error) {
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    enum { DIGIT_COUNT = 64, INVALID = 0xff };
+    uint8_t values[256];
+    memset(values, INVALID, sizeof values);
+    for (size_t i = 0; i < DIGIT_COUNT; i++)
+        values[(uint8_t)digits[i]] = (uint8_t)i;
+
+    uint8_t *end = bytes->data;
+    uint32_t bits = 0, bit_count = 0;
+    for (const uint8_t *at = bytes->data, *last = at + bytes->size; at < last; at++) {
+        if (values[*at] == INVALID) {
+            if (!strchr("= \r\n", *at))
+                return fail(error, RT_ERROR_INPUT, "the data URI is not valid base64");
+            continue;
+        }
+        bits = bits << 6 | values[*at];
+        bit_count += 6;
+        if (bit_count >= 8) {
+            bit_count -= 8;
+            *end++ = (uint8_t)(bits >> bit_count);
+        }
+    }
+    bytes->size = (size_t)(end - bytes->data);
+    return true;
+}
+
+static bool read_data(const char *uri, Bytes *content, rt_error *error) {
+    static const char marker[] = ";base64";
+    const size_t marker_length = sizeof marker - 1, comma = strcspn(uri, ",");
+    if (!uri[comma])
+        return fail(error, RT_ERROR_INPUT, "the data URI has no comma");
+    const bool base64 = comma >= marker_length &&
+                        strncasecmp(uri + comma - marker_length, marker, marker_length) == 0;
+    Bytes decoded;
+    if (!decode_percents(uri + comma + 1, &decoded, error))
+        return false;
+    if (base64 && !decode_base64(&decoded, error)) {
+        free(decoded.data);
+        return false;
+    }
+    *content = decoded;
+    return true;
+}
+
+bool uri_is_data(const char *uri) {
+    return strncasecmp(uri, "data:", strlen("data:")) == 0;
+}
+
+bool uri_read(const ModelFile *model, const char *uri, Bytes *content, rt_error *error) {
+    if (uri_is_data(uri))
+        return read_data(uri, content, error);
+    Bytes path;
+    if (!decode_percents(uri, &path, error))
+        return false;
+    const bool read = memchr(path.data, 0, path.size)
+                          ? fail(error, RT_ERROR_INPUT, "the path %s holds a zero byte", uri)
+                          : asset_read(model, (const char *)path.data, content, error);
+    free(path.data);
+    return read;
+}

@@ -20,6 +20,9 @@ endforeach()
 
 target_sources(test_cli_agreement PRIVATE ../src/cli/agreement.c)
 
+# The library opens meshoptimizer at run time; this test needs its encoder.
+target_link_libraries(test_import_gltf_compression PRIVATE meshoptimizer)
+
 embed_shader(test_vulkan_memory vulkan/accumulate.comp)
 embed_shader(test_vulkan_vec3 vulkan/vec3_operations.comp)
 

@@ -1,6 +1,7 @@
 #include "import/gltf/geometry.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #include "base/limits.h"
 #include "import/gltf/accessor.h"
@@ -32,11 +33,40 @@ size_t triangles_in(size_t mode, size_t corners) {
     return mode == MODE_TRIANGLES ? corners / 3 : corners - 2;
 }
 
+// The first set is read even if unused, for a material that a scene file puts in its place.
+static uint32_t uv_set_count(const AddedMaterial *material) {
+    return material->uv_sets.count > 0 ? material->uv_sets.count : 1;
+}
+
+static AttributeName uv_name(const AddedMaterial *material, uint32_t set) {
+    return attribute_name("TEXCOORD", material->uv_sets.sources[set]);
+}
+
+static const json_t *draco_of(const Primitive *primitive) {
+    return property_extension(primitive->item.json, "KHR_draco_mesh_compression");
+}
+
+bool geometry_key(const Primitive *primitive, GeometryKey *key, rt_error *error) {
+    const json_t *attributes = property(primitive->item.json, "attributes");
+    const AddedMaterial *material = primitive->material;
+    memset(key, 0xff, sizeof *key); // What is absent must differ from number 0.
+    key->mode = primitive->mode;
+    for (uint32_t set = 0; set < uv_set_count(material); set++)
+        if (!property_size(attributes, uv_name(material, set).text, &key->uvs[set], error))
+            return false;
+    return property_size(primitive->item.json, "indices", &key->indices, error) &&
+           property_size(draco_of(primitive), "bufferView", &key->draco_view, error) &&
+           property_size(attributes, "POSITION", &key->positions, error) &&
+           property_size(attributes, "NORMAL", &key->normals, error) &&
+           property_size(attributes, "COLOR_0", &key->colors, error) &&
+           (!material->has_normal_map ||
+            property_size(attributes, "TANGENT", &key->tangents, error));
+}
+
 // ---- Triangles
 
 static bool open_vertices(Decoder *decoder) {
-    const json_t *compression =
-        property_extension(decoder->primitive->item.json, "KHR_draco_mesh_compression");
+    const json_t *compression = draco_of(decoder->primitive);
     if (!compression) {
         Accessor positions;
         if (!accessor_open(decoder->document, decoder->attributes, "POSITION", NULL, 0, &positions,
@@ -210,12 +240,8 @@ static bool read_attributes(const Decoder *decoder) {
     if (mesh->normals && material->has_normal_map &&
         !read_attribute(decoder, "TANGENT", 4, NULL, &mesh->tangents))
         return false;
-
-    // The first set is read even if unused, for a material that a scene file puts in its place.
-    const UvSets *sets = &material->uv_sets;
-    for (uint32_t set = 0; set == 0 || set < sets->count; set++)
-        if (!read_attribute(decoder, attribute_name("TEXCOORD", sets->sources[set]).text, 2, NULL,
-                            &mesh->uvs[set]))
+    for (uint32_t set = 0; set < uv_set_count(material); set++)
+        if (!read_attribute(decoder, uv_name(material, set).text, 2, NULL, &mesh->uvs[set]))
             return false;
     return true;
 }

@@ -16,6 +16,7 @@ typedef struct {
     Item skin; // Without JSON if the primitive is rigid.
     Affine skin_frame;
     uint32_t in_scene;
+    bool repeat; // An earlier primitive fills in the same mesh.
 } Primitive;
 
 // Such as "TEXCOORD_1".
@@ -26,6 +27,12 @@ AttributeName attribute_name(const char *semantic, size_t set);
 
 // How many triangles `corners` indices make.
 size_t triangles_in(size_t mode, size_t corners);
+
+// Primitives with equal keys and no pose decode to equal meshes.
+typedef struct {
+    size_t mode, indices, draco_view, positions, normals, colors, tangents, uvs[2];
+} GeometryKey;
+bool geometry_key(const Primitive *primitive, GeometryKey *key, rt_error *error);
 
 // Fills in the scene's mesh. Safe on any thread.
 bool geometry_decode(Document *document, const Node *nodes, const Primitive *primitive,

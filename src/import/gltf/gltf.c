@@ -23,10 +23,10 @@ static void decode_task(void *context, size_t task) {
         textures_decode(meshes->textures, task);
         return;
     }
+    const Primitive *primitive = &meshes->primitives.items[task - image_count];
     rt_error error;
-    if (task > decoding->first_failure ||
-        geometry_decode(meshes->document, meshes->nodes,
-                        &meshes->primitives.items[task - image_count], &error))
+    if (primitive->repeat || task > decoding->first_failure ||
+        geometry_decode(meshes->document, meshes->nodes, primitive, &error))
         return;
     pthread_mutex_lock(&decoding->lock);
     if (task < decoding->first_failure) {

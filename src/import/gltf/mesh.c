@@ -4,6 +4,10 @@
 #include "import/gltf/accessor.h"
 #include "import/gltf/skin.h"
 
+static bool no_memory(rt_error *error) {
+    return fail(error, RT_ERROR_MEMORY, "out of memory");
+}
+
 bool meshes_create(Meshes *meshes, const Node *nodes, Textures *textures, rt_error *error) {
     Document *document = textures->document;
     *meshes = (Meshes){.document = document, .nodes = nodes, .textures = textures};
@@ -11,13 +15,15 @@ bool meshes_create(Meshes *meshes, const Node *nodes, Textures *textures, rt_err
         meshes->triangle_count += document->scene->meshes.items[i].triangle_count;
     meshes->shared_runs = ALLOCATE(PrimitiveRun, document_count(document, "meshes"), error);
     meshes->materials = ALLOCATE(MaterialEntry, document_count(document, "materials") + 1, error);
-    return meshes->shared_runs && meshes->materials;
+    meshes->by_geometry = json_object();
+    return meshes->shared_runs && meshes->materials && (meshes->by_geometry || no_memory(error));
 }
 
 void meshes_free(Meshes *meshes) {
     free(meshes->primitives.items);
     free(meshes->shared_runs);
     free(meshes->materials);
+    json_decref(meshes->by_geometry);
 }
 
 // ---- Primitives
@@ -61,8 +67,31 @@ static bool assign_material(Meshes *meshes, Primitive *primitive, rt_error *erro
     return true;
 }
 
-static bool list_primitive(Meshes *meshes, Primitive primitive, rt_error *error) {
+// A mesh fixes its materials, so files repeat one shape in many meshes. Those become instances.
+static bool assign_mesh(Meshes *meshes, Primitive *primitive, size_t triangles, rt_error *error) {
     rt_scene *scene = meshes->document->scene;
+    primitive->in_scene = (uint32_t)scene->meshes.count;
+    if (!primitive->skin.json && !primitive->morph_weights) {
+        GeometryKey key;
+        if (!geometry_key(primitive, &key, error))
+            return false;
+        const json_t *earlier = json_object_getn(meshes->by_geometry, (char *)&key, sizeof key);
+        if (earlier) {
+            primitive->in_scene = (uint32_t)json_integer_value(earlier);
+            primitive->repeat = true;
+            return true;
+        }
+        if (json_object_setn_new_nocheck(meshes->by_geometry, (char *)&key, sizeof key,
+                                         json_integer(primitive->in_scene)) != 0)
+            return no_memory(error);
+    }
+    meshes->triangle_count += triangles;
+    if (meshes->triangle_count > MAX_TRIANGLES)
+        return fail(error, RT_ERROR_INPUT, "the scene has more than %d triangles", MAX_TRIANGLES);
+    return array_push(&scene->meshes, error) != NULL;
+}
+
+static bool list_primitive(Meshes *meshes, Primitive primitive, rt_error *error) {
     const json_t *json = primitive.item.json, *attributes = NULL;
     size_t corners = 0;
     if (!property_require(json, "attributes", error) ||
@@ -82,14 +111,11 @@ static bool list_primitive(Meshes *meshes, Primitive primitive, rt_error *error)
     if (primitive.mode == MODE_TRIANGLES && corners % 3 != 0 &&
         !warn(meshes, &primitive, "ends with", "an incomplete triangle", error))
         return false;
-    meshes->triangle_count += triangles_in(primitive.mode, corners);
-    if (meshes->triangle_count > MAX_TRIANGLES)
-        return fail(error, RT_ERROR_INPUT, "the scene has more than %d triangles", MAX_TRIANGLES);
 
     if (!property(attributes, "JOINTS_0"))
         primitive.skin = (Item){0};
-    primitive.in_scene = (uint32_t)scene->meshes.count;
-    if (!assign_material(meshes, &primitive, error) || !array_push(&scene->meshes, error))
+    if (!assign_material(meshes, &primitive, error) ||
+        !assign_mesh(meshes, &primitive, triangles_in(primitive.mode, corners), error))
         return false;
     Primitive *listed = array_push(&meshes->primitives, error);
     if (listed)

@@ -21,6 +21,7 @@ typedef struct {
     ARRAY(Primitive) primitives;
     PrimitiveRun *shared_runs; // For each mesh of the file, as nodes that do not pose it share it.
     MaterialEntry *materials;  // For each material of the file, and then the default one.
+    json_t *by_geometry;       // A hash table from a GeometryKey to the scene's mesh.
     size_t triangle_count;
 } Meshes;
 

@@ -5,7 +5,7 @@
 #include "scene/survey.h"
 
 #define GLOW_RADIANCE 1.0  // An emitter that is no brighter than white paper only glows.
-#define LIT_IRRADIANCE 0.3 // Makes white paper 0.1, which shows as a dark grey.
+#define LIT_IRRADIANCE 0.4 // Makes white paper 0.13, which shows as a dark grey.
 #define LIT_SHARE 0.55     // More than the half of an object that a single lamp can reach.
 
 enum { PROBES = 256, TRIANGLES = 1 << 12, LAMPS = 1 << 10, TEXELS = 64 };

@@ -25,5 +25,17 @@ void *allocate(size_t count, size_t item_size, rt_error *error);
                                                       added, error))
 #define array_push(array, error) array_extend(array, 1, error)
 
+// Makes room for `added` more items, without counting or zeroing them.
+#define array_reserve(array, added, error)                                                         \
+    ((added) <= (array)->capacity - (array)->count ||                                              \
+     array_grow_untyped(&(array)->items, (array)->count, &(array)->capacity,                       \
+                        sizeof *(array)->items, added, error))
+
+// For inner loops: it calls nothing unless the array is full.
+#define array_append(array, item, error)                                                           \
+    (array_reserve(array, 1, error) && ((array)->items[(array)->count++] = (item), true))
+
+bool array_grow_untyped(void *items_pointer, size_t count, size_t *capacity, size_t item_size,
+                        size_t added, rt_error *error);
 void *array_extend_untyped(void *items_pointer, size_t *count, size_t *capacity, size_t item_size,
                            size_t added, rt_error *error);

@@ -18,7 +18,7 @@ static float greater(float a, float b) {
     return a > b ? a : b;
 }
 
-static double srgb_to_linear(double encoded) {
+double srgb_to_linear(double encoded) {
     return encoded <= 0.04045 ? encoded / 12.92 : pow((encoded + 0.055) / 1.055, 2.4);
 }
 

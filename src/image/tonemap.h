@@ -14,6 +14,8 @@ typedef struct {
     float srgb_code_end[256];         // The least value that rounds to a higher code.
 } Tonemap;
 
+double srgb_to_linear(double encoded);
+
 // With `straight_alpha`, colour is divided by alpha first and the result is RGBA. Without, the
 // result is RGB: the picture over black.
 void tonemap_prepare(Tonemap *map, const rt_save_options *options, bool straight_alpha);

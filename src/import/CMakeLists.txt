@@ -19,3 +19,5 @@ add_custom_target(builtin_table DEPENDS ${builtin_table})
 add_dependencies(rt_core builtin_table)
 target_sources(rt_core PRIVATE ${builtin_table})
 add_subdirectory(gltf)
+target_sources(rt_core PRIVATE map_pixels.c maps.c mtl.c mtl_material.c names.c obj.c ply.c
+                               ply_header.c polygon.c scanner.c stl.c surface.c surface_meshes.c)

@@ -61,8 +61,8 @@ static bool walk_start(Walk *walk, const ModelFile *model, rt_error *error) {
            resolve_folder(model->asset_root ? model->asset_root : folder, walk->root, error);
 }
 
-static void go_up(Walk *walk) {
-    char *slash = strrchr(walk->here, '/');
+static void go_up(char *path) {
+    char *slash = strrchr(path, '/');
     if (slash)
         *slash = '\0';
 }
@@ -111,7 +111,7 @@ static bool go_down(Walk *walk, rt_error *error) {
     if (++walk->links > MAX_LINKS)
         return fail_system(ELOOP, error);
     target[length] = '\0';
-    go_up(walk);
+    go_up(walk->here);
     return follow_first(walk, target, error);
 }
 
@@ -124,20 +124,20 @@ static bool take_step(Walk *walk, rt_error *error) {
             return fail_system(ENAMETOOLONG, error);
         snprintf(walk->here + used, length + 2, "/%.*s", (int)length, name);
     } else if (length == 2) {
-        go_up(walk);
+        go_up(walk->here);
     }
     memmove(walk->rest, name + length, strlen(name + length) + 1);
     return only_dots || go_down(walk, error);
 }
 
 // Leaves the path of a regular file in walk->here.
-static bool walk_to(Walk *walk, const char *name, rt_error *error) {
+static bool walk_to(Walk *walk, const char from[PATH_MAX], const char *name, rt_error *error) {
     const size_t scheme = strcspn(name, ":/\\");
     if (scheme > 0 && name[scheme] == ':' && strspn(name + scheme + 1, "/\\") > 0)
         return scheme == 1 ? fail_outside(error) // A Windows drive.
                            : fail(error, RT_ERROR_INPUT, "it is a URL; only local files are read");
 
-    memcpy(walk->here, walk->folder, sizeof walk->here);
+    memcpy(walk->here, from, sizeof walk->here);
     walk->rest[0] = '\0';
     walk->links = 0;
     if (!follow_first(walk, name, error))
@@ -157,29 +157,37 @@ static bool walk_to(Walk *walk, const char *name, rt_error *error) {
 bool asset_read(const ModelFile *model, const char *name, Bytes *content, rt_error *error) {
     *content = (Bytes){0};
     Walk walk = {0};
-    if (!walk_start(&walk, model, error) || !walk_to(&walk, name, error))
+    if (!walk_start(&walk, model, error) || !walk_to(&walk, walk.folder, name, error))
         return fail_within(error, "cannot read %s", name);
     return file_read(walk.here, content, error);
 }
 
-static bool walk_to_any_tail(Walk *walk, const char *path, rt_error *error) {
-    if (walk_to(walk, path, error))
+static bool walk_to_any_tail(Walk *walk, const char *from, const char *path, rt_error *error) {
+    if (walk_to(walk, from, path, error))
         return true;
     rt_error ignored; // The whole path's error is the one that explains.
     for (const char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/'))
-        if (walk_to(walk, slash + 1, &ignored))
+        if (walk_to(walk, from, slash + 1, &ignored))
             return true;
     return false;
 }
 
-bool asset_search(const ModelFile *model, const char *name, char found[PATH_MAX], rt_error *error) {
-    char path[PATH_MAX];
+bool asset_search(const ModelFile *model, const char *referrer, const char *name,
+                  char found[PATH_MAX], rt_error *error) {
+    char path[PATH_MAX], beside[PATH_MAX];
     snprintf(path, sizeof path, "%s", name);
     for (char *backslash = strchr(path, '\\'); backslash; backslash = strchr(backslash, '\\'))
         *backslash = '/';
-
     Walk walk = {.any_case = true};
-    if (!walk_start(&walk, model, error) || !walk_to_any_tail(&walk, path, error))
+    if (!walk_start(&walk, model, error))
+        return false;
+    snprintf(beside, sizeof beside, "%s", referrer ? referrer : walk.folder);
+    if (referrer)
+        go_up(beside);
+
+    rt_error ignored;
+    if (!walk_to_any_tail(&walk, beside, path, error) &&
+        (strcmp(beside, walk.folder) == 0 || !walk_to_any_tail(&walk, walk.folder, path, &ignored)))
         return fail_within(error, "cannot read %s", name);
     memcpy(found, walk.here, sizeof walk.here);
     return true;

@@ -12,5 +12,7 @@ bool asset_read(const ModelFile *model, const char *name, Bytes *content, rt_err
 
 // For formats whose paths are as the author's machine spelled them. Looks for a file within the
 // same bounds, taking backslashes for slashes and letters in any case, and dropping leading folders
-// until it finds one. Fails like asset_read(); `found` is the same for all names of one file.
-bool asset_search(const ModelFile *model, const char *name, char found[PATH_MAX], rt_error *error);
+// until it finds one: from the folder of `referrer`, which is NULL or an earlier result, then from
+// the model's. Fails like asset_read(). `found` is the same for all names of one file.
+bool asset_search(const ModelFile *model, const char *referrer, const char *name,
+                  char found[PATH_MAX], rt_error *error);

@@ -11,9 +11,8 @@ typedef struct {
 
 static const Format *find_format(const char *path) {
     static const Format formats[] = {
-        {".glb", gltf_read},
-        {".gltf", gltf_read},
-        {0},
+        {".glb", gltf_read}, {".gltf", gltf_read}, {".obj", obj_read},
+        {".ply", ply_read},  {".stl", stl_read},   {0},
     };
     for (const Format *format = formats; format->extension; format++)
         if (text_has_extension(path, format->extension))

@@ -94,12 +94,12 @@ static void search_finds_what_the_author_meant(void **state) {
     char found[PATH_MAX];
     rt_error error;
     for (size_t i = 0; i < COUNT_OF(names); i++) {
-        assert_ok(asset_search(&model, names[i], found, &error), error);
+        assert_ok(asset_search(&model, NULL, names[i], found, &error), error);
         assert_non_null(strstr(found, "/top/model/maps/Wood Grain.png"));
     }
-    assert_fails_with(asset_search(&model, "..\\model-other\\secret", found, &error), error,
+    assert_fails_with(asset_search(&model, NULL, "..\\model-other\\secret", found, &error), error,
                       "--asset-root");
-    assert_fails_with(asset_search(&model, "LINK-OUT", found, &error), error, "--asset-root");
+    assert_fails_with(asset_search(&model, NULL, "LINK-OUT", found, &error), error, "--asset-root");
 }
 
 int main(void) {

@@ -1,0 +1,258 @@
+#include "import/mtl.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#include "base/limits.h"
+#include "import/asset.h"
+#include "import/maps.h"
+#include "import/mtl_material.h"
+
+typedef struct {
+    MapImages images;
+    const Names *used;
+    uint32_t *indices;
+    ARRAY(MappedMaterial) materials; // Those that are used, as they are defined.
+    Names library_paths;
+
+    const char *library; // The one being read.
+    Scanner scanner;
+    bool skipping;                    // Outside a material that is used.
+    MtlValue values[MTL_VALUE_COUNT]; // Of the last material.
+} MtlReader;
+
+static const char *const value_keywords[MTL_VALUE_COUNT] = {
+    [MTL_KA] = "ka", [MTL_KD] = "kd", [MTL_KS] = "ks", [MTL_KE] = "ke", [MTL_TF] = "tf",
+    [MTL_NS] = "ns", [MTL_NI] = "ni", [MTL_D] = "d",   [MTL_TR] = "tr", [MTL_ILLUM] = "illum",
+    [MTL_PR] = "pr", [MTL_PM] = "pm", [MTL_PS] = "ps", [MTL_PC] = "pc", [MTL_PCR] = "pcr"};
+
+// Blender keeps roughness in map_Ns, and metalness in refl.
+static const struct {
+    const char *keyword;
+    MapKind kind;
+} map_keywords[] = {{"map_kd", MAP_COLOR},     {"map_d", MAP_ALPHA},     {"map_pr", MAP_ROUGHNESS},
+                    {"map_ns", MAP_ROUGHNESS}, {"map_pm", MAP_METALLIC}, {"map_refl", MAP_METALLIC},
+                    {"refl", MAP_METALLIC},    {"norm", MAP_NORMAL},     {"map_kn", MAP_NORMAL},
+                    {"bump", MAP_NORMAL},      {"map_bump", MAP_NORMAL}, {"map_ke", MAP_EMISSION},
+                    {"map_ks", MAP_SPECULAR},  {"map_ps", MAP_SHEEN}};
+
+static MappedMaterial *current_material(const MtlReader *reader) {
+    return &reader->materials.items[reader->materials.count - 1];
+}
+
+static bool warn_ignored(const MtlReader *reader, const char *from, rt_error *error) {
+    Scanner statement = {from, from};
+    const Word text = scanner_rest(&statement);
+    return scene_warn(reader->images.scene, error, "%s: ignored \"%.*s\"", reader->library,
+                      WORD_ARGUMENTS(text));
+}
+
+// Reads the numbers that come next, at least one and at most three. Gives how many, or 0.
+static int read_numbers(Scanner *scanner, double numbers[3], rt_error *error) {
+    if (!scanner_number(scanner, &numbers[0], error))
+        return 0;
+    int count = 1;
+    while (count < 3 && scanner_try_number(scanner, &numbers[count]))
+        count++;
+    for (int i = 0; i < count; i++)
+        if (!(fabs(numbers[i]) <= MAX_COORDINATE))
+            return fail(error, RT_ERROR_INPUT, "a number is not finite, or is beyond %g",
+                        MAX_COORDINATE);
+    return count;
+}
+
+static bool read_value(MtlReader *reader, Word keyword, MtlKey key, rt_error *error) {
+    Scanner *scanner = &reader->scanner, ahead = *scanner;
+    const Word form = scanner_word(&ahead);
+    if (!form.length || word_is(form, "spectral") || word_is(form, "xyz") || word_is(form, "-halo"))
+        return warn_ignored(reader, keyword.text, error);
+    double numbers[3];
+    const int count = read_numbers(scanner, numbers, error);
+    if (!count)
+        return false;
+    if (count < 3 && scanner_has_word(scanner))
+        return scanner_expected(scanner, "a number", error);
+    reader->values[key].given = true;
+    for (int i = 0; i < 3; i++)
+        reader->values[key].v[i] = (float)fmax(numbers[i < count ? i : 0], 0);
+    current_material(reader)->material = mtl_material(reader->values);
+    return true;
+}
+
+static bool read_pair(Scanner *scanner, double pair[2], rt_error *error) {
+    double numbers[3];
+    const int count = read_numbers(scanner, numbers, error);
+    for (int i = 0; i < count && i < 2; i++)
+        pair[i] = numbers[i];
+    return count > 0;
+}
+
+static int channel_named(Word name) {
+    static const char *const channels[] = {"r", "g", "b", "m"};
+    for (int i = 0; i < 4; i++)
+        if (word_is(name, channels[i]))
+            return i;
+    return -1;
+}
+
+// Stops before the file's name. Clears `*understood` if an option changes the map in a way that is
+// not supported.
+static bool read_map_options(Scanner *scanner, Map *map, bool *understood, rt_error *error) {
+    for (bool done = true; done;) {
+        const Word option = scanner_word(scanner);
+        double pair[2] = {0, 1};
+        if (word_is(option, "-s")) {
+            done = read_pair(scanner, map->scale, error);
+        } else if (word_is(option, "-o")) {
+            done = read_pair(scanner, map->offset, error);
+        } else if (word_is(option, "-bm")) {
+            done = read_pair(scanner, pair, error);
+            map->strength = pair[0];
+        } else if (word_is(option, "-mm") || word_is(option, "-t")) {
+            done = read_pair(scanner, pair, error);
+            *understood &= pair[0] == 0 && pair[1] == (word_is(option, "-mm") ? 1 : 0);
+        } else if (word_is(option, "-clamp")) {
+            map->clamp = word_is(scanner_word(scanner), "on");
+        } else if (word_is(option, "-imfchan")) {
+            map->channel = channel_named(scanner_word(scanner));
+        } else if (word_is(option, "-blendu") || word_is(option, "-blendv") ||
+                   word_is(option, "-cc") || word_is(option, "-boost") ||
+                   word_is(option, "-texres") || word_is(option, "-colorspace")) {
+            scanner_word(scanner);
+        } else {
+            scanner->at = option.text;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool read_map(MtlReader *reader, Word keyword, MapKind kind, rt_error *error) {
+    Map map = mapped_material_default().maps[kind];
+    bool understood = true;
+    if (!read_map_options(&reader->scanner, &map, &understood, error))
+        return false;
+    const Word name = scanner_rest(&reader->scanner);
+    if (!name.length)
+        return true;
+    if (strncmp(name.text, "-type", 5) == 0) // A painted reflection.
+        return warn_ignored(reader, keyword.text, error);
+    if (!understood && !scene_warn(reader->images.scene, error, "%s: ignored -mm or -t of %.*s",
+                                   reader->library, WORD_ARGUMENTS(name)))
+        return false;
+
+    // The physically based statements win over their older stand-ins.
+    Map *slot = &current_material(reader)->maps[kind];
+    if (slot->image != NONE && !word_is(keyword, "norm") && !word_is(keyword, "map_pr") &&
+        !word_is(keyword, "map_pm"))
+        return true;
+    *slot = map;
+    return maps_find(&reader->images, reader->library, name, &slot->image, error);
+}
+
+// The first definition of a name counts.
+static bool start_material(MtlReader *reader, rt_error *error) {
+    const uint32_t number = names_find(reader->used, scanner_rest(&reader->scanner));
+    reader->skipping = number == NONE || reader->indices[number] != NONE;
+    if (reader->skipping)
+        return true;
+    reader->indices[number] =
+        (uint32_t)(reader->images.scene->materials.count + reader->materials.count);
+    memset(reader->values, 0, sizeof reader->values);
+    return array_append(&reader->materials, mapped_material_default(), error);
+}
+
+static bool read_statement(MtlReader *reader, rt_error *error) {
+    const Word keyword = scanner_word(&reader->scanner);
+    if (word_is(keyword, "newmtl"))
+        return start_material(reader, error);
+    if (reader->skipping || keyword.text[0] == '#')
+        return true;
+    for (MtlKey key = 0; key < MTL_VALUE_COUNT; key++)
+        if (word_is(keyword, value_keywords[key]))
+            return read_value(reader, keyword, key, error);
+    for (size_t i = 0; i < COUNT_OF(map_keywords); i++)
+        if (word_is(keyword, map_keywords[i].keyword))
+            return read_map(reader, keyword, map_keywords[i].kind, error);
+
+    // Ambient light and sharpness are stand-ins for what a path tracer computes.
+    double number;
+    const bool harmless = word_is(keyword, "map_ka") || word_is(keyword, "sharpness") ||
+                          word_is(keyword, "anisor") ||
+                          (scanner_try_number(&reader->scanner, &number) && number == 0);
+    return harmless || warn_ignored(reader, keyword.text, error);
+}
+
+static bool read_statements(MtlReader *reader, Bytes content, rt_error *error) {
+    Scanner *scanner = &reader->scanner;
+    if (!scanner_open(scanner, content, error))
+        return false;
+    reader->skipping = true;
+    for (; scanner_find_word(scanner); scanner_skip_line(scanner))
+        if (!read_statement(reader, error))
+            return scanner_locate(scanner, error);
+    return scanner_check_end(scanner, content, error);
+}
+
+static bool read_library(MtlReader *reader, const char *path, rt_error *error) {
+    const size_t known = reader->library_paths.list.count;
+    uint32_t number;
+    if (!names_number(&reader->library_paths, word_of(path), &number, error))
+        return false;
+    if (number < known)
+        return true;
+    Bytes content;
+    if (!file_read(path, &content, error))
+        return false;
+    reader->library = reader->library_paths.list.items[number];
+    const bool done = read_statements(reader, content, error);
+    free(content.data);
+    return done || fail_within(error, "%s", path);
+}
+
+// A model and its library are often renamed together, with the old name left in the model.
+static bool read_namesake_library(MtlReader *reader, rt_error *error) {
+    const ModelFile *file = reader->images.file;
+    const char *slash = strrchr(file->path, '/'), *stem = slash ? slash + 1 : file->path;
+    const char *dot = strrchr(stem, '.');
+    char name[PATH_MAX], path[PATH_MAX];
+    snprintf(name, sizeof name, "%.*s.mtl", dot ? (int)(dot - stem) : PATH_MAX, stem);
+    rt_error ignored;
+    return !asset_search(file, NULL, name, path, &ignored) || read_library(reader, path, error);
+}
+
+static bool read_libraries(MtlReader *reader, const Names *libraries, rt_error *error) {
+    const ModelFile *file = reader->images.file;
+    rt_scene *scene = reader->images.scene;
+    for (size_t i = 0; i < libraries->list.count; i++) {
+        char path[PATH_MAX];
+        rt_error cause;
+        if (asset_search(file, NULL, libraries->list.items[i], path, &cause)
+                ? !read_library(reader, path, error)
+                : !scene_warn(scene, error, "%s: a material library is missing: %s", file->path,
+                              cause.message))
+            return false;
+    }
+    if (reader->materials.count < reader->used->list.count && !read_namesake_library(reader, error))
+        return false;
+    for (size_t i = 0; i < reader->used->list.count; i++)
+        if (reader->indices[i] == NONE &&
+            !scene_warn(scene, error, "%s: material \"%s\" is not defined", file->path,
+                        reader->used->list.items[i]))
+            return false;
+    return true;
+}
+
+bool mtl_read(const ModelFile *file, const Names *libraries, const Names *used, uint32_t *indices,
+              rt_scene *scene, rt_error *error) {
+    for (size_t i = 0; i < used->list.count; i++)
+        indices[i] = NONE;
+    MtlReader reader = {.images = {.file = file, .scene = scene}, .used = used, .indices = indices};
+    const bool done =
+        read_libraries(&reader, libraries, error) &&
+        maps_add_materials(&reader.images, reader.materials.items, reader.materials.count, error);
+    names_free(&reader.images.paths);
+    names_free(&reader.library_paths);
+    free(reader.materials.items);
+    return done;
+}

@@ -1,0 +1,10 @@
+// Wavefront material libraries.
+#pragma once
+
+#include "import/model.h"
+#include "import/names.h"
+
+// Adds the `used` materials to the scene, and gives the index there of each. One that no library
+// defines is a warning, and NONE.
+bool mtl_read(const ModelFile *file, const Names *libraries, const Names *used, uint32_t *indices,
+              rt_scene *scene, rt_error *error);

@@ -1,0 +1,251 @@
+// Wavefront OBJ.
+#include "import/mtl.h"
+#include "import/scanner.h"
+#include "import/surface.h"
+
+// The largest index that was ahead of its list when it was read; the list may yet grow to it.
+typedef struct {
+    uint64_t count_needed;
+    Scanner place;
+} Promise;
+
+typedef struct {
+    const ModelFile *file;
+    rt_scene *scene;
+    Scanner scanner;
+    Surface surface;
+    Promise promised_positions, promised_values[ATTRIBUTE_COUNT];
+    Names libraries, materials, skipped_statements;
+    Word next_material; // Gets its number at the first face, so that unused ones cost nothing.
+    uint32_t material, smoothing;
+} ObjReader;
+
+// Gives how many numbers the rest of the line has, or -1.
+static int read_numbers(Scanner *scanner, double *numbers, int least, int most, rt_error *error) {
+    int count = 0;
+    for (; count < least || (count < most && scanner_has_word(scanner)); count++)
+        if (!scanner_number(scanner, &numbers[count], error))
+            return -1;
+    return count;
+}
+
+// After x, y and z there may be a weight, which is for curves, or a colour.
+static bool read_position(ObjReader *obj, rt_error *error) {
+    Surface *surface = &obj->surface;
+    double numbers[6];
+    const int count = read_numbers(&obj->scanner, numbers, 3, 6, error);
+    if (count < 0 ||
+        !surface_add_position(surface, (Point){{numbers[0], numbers[1], numbers[2]}}, error))
+        return false;
+    Attribute *colors = &surface->attributes[ATTRIBUTE_COLOR];
+    while (count == 6 && colors->values.count + 1 < surface->positions.count)
+        if (!attribute_add(colors, (double[]){1, 1, 1}, error))
+            return false;
+    return count < 6 || attribute_add(colors, numbers + 3, error);
+}
+
+// ZBrush paints the positions in order, with eight hexadecimal digits each: a mask, then RGB.
+static bool read_painted_colors(ObjReader *obj, rt_error *error) {
+    const Word digits = scanner_word(&obj->scanner);
+    for (size_t i = 0; i + 8 <= digits.length; i += 8) {
+        char text[7] = {0};
+        const unsigned long rgb = strtoul(memcpy(text, digits.text + i + 2, 6), NULL, 16);
+        const double color[3] = {(uint8_t)(rgb >> 16) / 255.0, (uint8_t)(rgb >> 8) / 255.0,
+                                 (uint8_t)rgb / 255.0};
+        if (!attribute_add(&obj->surface.attributes[ATTRIBUTE_COLOR], color, error))
+            return false;
+    }
+    return true;
+}
+
+static bool read_value(ObjReader *obj, AttributeKind kind, rt_error *error) {
+    const bool is_uv = kind == ATTRIBUTE_UV;
+    double numbers[3] = {0};
+    return read_numbers(&obj->scanner, numbers, is_uv ? 1 : 3, is_uv ? 2 : 3, error) >= 0 &&
+           attribute_add(&obj->surface.attributes[kind], numbers, error);
+}
+
+// Indices count from 1, or back from the end of the list so far. Gives NONE for 0, for no digits
+// and for what lies before the start.
+static inline uint32_t read_index(Scanner *scanner, size_t count, Promise *promise) {
+    const char *at = scanner->at;
+    const bool backwards = *at == '-';
+    uint64_t number = 0;
+    for (at += backwards || *at == '+'; is_digit(*at); at++)
+        number = number <= UINT32_MAX ? number * 10 + (uint64_t)(*at - '0') : number;
+    scanner->at = at;
+    if (number > count && number > promise->count_needed)
+        *promise = (Promise){backwards ? UINT64_MAX : number, *scanner};
+    return number == 0 ? NONE : (uint32_t)(backwards ? count - number : number - 1);
+}
+
+// position, position/uv, position//normal or position/uv/normal.
+static bool read_corner(ObjReader *obj, rt_error *error) {
+    Scanner *scanner = &obj->scanner;
+    Surface *surface = &obj->surface;
+    const char *start = scanner->at;
+    const uint32_t position =
+        read_index(scanner, surface->positions.count, &obj->promised_positions);
+    for (int kind = ATTRIBUTE_UV; kind <= ATTRIBUTE_NORMAL && *scanner->at == '/'; kind++) {
+        scanner->at++;
+        Attribute *attribute = &surface->attributes[kind];
+        const uint32_t index =
+            read_index(scanner, attribute->values.count, &obj->promised_values[kind]);
+        if (index != NONE && !attribute_set_corner(attribute, surface->corners.count, index, error))
+            return false;
+    }
+    if (position != NONE && ends_number(*scanner->at))
+        return array_append(&surface->corners, position, error);
+    scanner->at = start;
+    return scanner_expected(scanner, "the index of a vertex, counted from 1", error);
+}
+
+static bool read_face(ObjReader *obj, rt_error *error) {
+    if (obj->next_material.length &&
+        !names_number(&obj->materials, obj->next_material, &obj->material, error))
+        return false;
+    obj->next_material.length = 0;
+    size_t size = 0;
+    for (; scanner_has_word(&obj->scanner); size++)
+        if (!read_corner(obj, error))
+            return false;
+    return surface_end_face(&obj->surface, size, obj->material, obj->smoothing, error);
+}
+
+static void read_material(ObjReader *obj) {
+    obj->material = NONE;
+    obj->next_material = scanner_rest(&obj->scanner);
+    if (word_is(obj->next_material, "(null)"))
+        obj->next_material.length = 0;
+}
+
+static void read_smoothing(ObjReader *obj) {
+    double group;
+    if (scanner_try_number(&obj->scanner, &group))
+        obj->smoothing = group >= 0 && group < UINT32_MAX ? (uint32_t)group : 1;
+    else
+        obj->smoothing = word_is(scanner_word(&obj->scanner), "on");
+}
+
+// Names may hold spaces, so only the extension shows where one ends and the next begins.
+static bool read_libraries(ObjReader *obj, rt_error *error) {
+    const Word line = scanner_rest(&obj->scanner);
+    const char *first = line.text, *last = line.text + line.length;
+    for (const char *end = first; end <= last; end++) {
+        const bool after_extension = end - first > 4 && word_is((Word){end - 4, 4}, ".mtl");
+        uint32_t number;
+        if (end == first && (!is_visible(*end) || *end == '"')) {
+            first++;
+        } else if (end > first &&
+                   (end == last || *end == '"' || (after_extension && !is_visible(*end)))) {
+            if (!names_number(&obj->libraries, (Word){first, (size_t)(end - first)}, &number,
+                              error))
+                return false;
+            first = end + 1;
+        }
+    }
+    return true;
+}
+
+static const char *describe_skipped(Word keyword) {
+    if (word_is(keyword, "l"))
+        return "lines";
+    if (word_is(keyword, "p"))
+        return "points";
+    if (word_is(keyword, "curv") || word_is(keyword, "curv2"))
+        return "curves";
+    return word_is(keyword, "surf") ? "free-form surfaces" : "unknown statements";
+}
+
+static bool skip_statement(ObjReader *obj, Word keyword, rt_error *error) {
+    // Names, hints to viewers, and the parts of curves, which get one warning as a whole.
+    static const char *const harmless[] = {
+        "g",    "o",      "mg",  "lod",  "bevel", "c_interp", "d_interp",
+        "vp",   "cstype", "deg", "bmat", "step",  "parm",     "trim",
+        "hole", "scrv",   "sp",  "end",  "con",   "ctech",    "stech"};
+    while (scanner_has_word(&obj->scanner))
+        scanner_word(&obj->scanner);
+    for (size_t i = 0; i < COUNT_OF(harmless); i++)
+        if (word_is(keyword, harmless[i]))
+            return true;
+    uint32_t number;
+    return names_number(&obj->skipped_statements, keyword, &number, error);
+}
+
+static bool read_statement(ObjReader *obj, rt_error *error) {
+    const Word keyword = scanner_word(&obj->scanner);
+    if (word_is(keyword, "f"))
+        return read_face(obj, error);
+    if (word_is(keyword, "v"))
+        return read_position(obj, error);
+    if (word_is(keyword, "vt"))
+        return read_value(obj, ATTRIBUTE_UV, error);
+    if (word_is(keyword, "vn"))
+        return read_value(obj, ATTRIBUTE_NORMAL, error);
+    if (word_is(keyword, "mtllib"))
+        return read_libraries(obj, error);
+    if (word_is(keyword, "#mrgb"))
+        return read_painted_colors(obj, error);
+    if (word_is(keyword, "usemtl"))
+        read_material(obj);
+    else if (word_is(keyword, "s"))
+        read_smoothing(obj);
+    else if (keyword.length && keyword.text[0] != '#')
+        return skip_statement(obj, keyword, error);
+    return true;
+}
+
+static bool check_promise(const Promise *promise, size_t count, const char *what, rt_error *error) {
+    if (promise->count_needed <= count)
+        return true;
+    error_set(error, RT_ERROR_INPUT, "a face's index is out of range: the file has %zu %s", count,
+              what);
+    return scanner_locate(&promise->place, error);
+}
+
+static bool check_indices(ObjReader *obj, rt_error *error) {
+    for (int kind = ATTRIBUTE_UV; kind <= ATTRIBUTE_NORMAL; kind++) {
+        // Some exporters write the indices even if they write no values.
+        Attribute *attribute = &obj->surface.attributes[kind];
+        if (!attribute->values.count)
+            attribute->corners.count = 0;
+        else if (!check_promise(&obj->promised_values[kind], attribute->values.count,
+                                kind == ATTRIBUTE_UV ? "UVs" : "normals", error))
+            return false;
+    }
+    return check_promise(&obj->promised_positions, obj->surface.positions.count, "vertices", error);
+}
+
+static bool read_statements(ObjReader *obj, rt_error *error) {
+    Scanner *scanner = &obj->scanner;
+    if (!scanner_open(scanner, obj->file->content, error))
+        return false;
+    for (; scanner_find_word(scanner); scanner_skip_line(scanner))
+        if (!read_statement(obj, error))
+            return scanner_locate(scanner, error);
+    if (!scanner_check_end(scanner, obj->file->content, error) || !check_indices(obj, error))
+        return false;
+    for (size_t i = 0; i < obj->skipped_statements.list.count; i++) {
+        const Word keyword = word_of(obj->skipped_statements.list.items[i]);
+        if (!scene_warn(obj->scene, error, "%s: skipped %s (\"%.*s\")", obj->file->path,
+                        describe_skipped(keyword), WORD_ARGUMENTS(keyword)))
+            return false;
+    }
+    return true;
+}
+
+bool obj_read(const ModelFile *file, rt_scene *scene, rt_error *error) {
+    ObjReader obj = {.file = file, .scene = scene, .material = NONE, .surface.srgb_colors = true};
+    obj.surface.attributes[ATTRIBUTE_COLOR].per_position = true;
+    uint32_t *materials =
+        read_statements(&obj, error) ? ALLOCATE(uint32_t, obj.materials.list.count, error) : NULL;
+    const bool done = materials && surface_smooth(&obj.surface, error) &&
+                      mtl_read(file, &obj.libraries, &obj.materials, materials, scene, error) &&
+                      surface_add_to_scene(&obj.surface, materials, file, scene, error);
+    free(materials);
+    surface_free(&obj.surface);
+    names_free(&obj.libraries);
+    names_free(&obj.materials);
+    names_free(&obj.skipped_statements);
+    return done;
+}

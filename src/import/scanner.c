@@ -1,0 +1,144 @@
+#include "import/scanner.h"
+
+#include <math.h>
+
+#include "base/memory.h"
+
+// digits * 10^exponent
+typedef struct {
+    uint64_t digits;
+    int64_t exponent;
+} Decimal;
+
+bool scanner_open(Scanner *scanner, Bytes content, rt_error *error) {
+    const char *text = (const char *)content.data;
+    if (strncmp(text, "\xff\xfe", 2) == 0 || strncmp(text, "\xfe\xff", 2) == 0 ||
+        (content.size >= 4 && !text[0] != !text[1] && !text[0] == !text[2]))
+        return fail(error, RT_ERROR_INPUT, "the text is UTF-16; save it as UTF-8");
+    scanner->start = scanner->at = strncmp(text, "\xef\xbb\xbf", 3) == 0 ? text + 3 : text;
+    return true;
+}
+
+bool scanner_check_end(const Scanner *scanner, Bytes content, rt_error *error) {
+    for (const char *at = scanner->at; at < (const char *)content.data + content.size; at++)
+        if (is_visible(*at)) {
+            error_set(error, RT_ERROR_INPUT, "binary data where text should be");
+            return scanner_locate(scanner, error);
+        }
+    return true;
+}
+
+bool scanner_locate(const Scanner *scanner, rt_error *error) {
+    size_t line = 1;
+    for (const char *at = scanner->start; at < scanner->at; at++)
+        line += at[0] == '\n' || (at[0] == '\r' && at[1] != '\n');
+    return fail_within(error, "line %zu", line);
+}
+
+bool scanner_expected(Scanner *scanner, const char *what, rt_error *error) {
+    const Word word = scanner_word(scanner);
+    if (!word.length)
+        return fail(error, RT_ERROR_INPUT, "expected %s, found the end of the %s", what,
+                    *scanner->at ? "line" : "file");
+    const char *after_digits = word.text + strspn(word.text, "+-0123456789");
+    if (after_digits[0] == ',' && is_digit(after_digits[1]))
+        return fail(error, RT_ERROR_INPUT,
+                    "\"%.*s\" has a decimal comma; export the file with decimal points",
+                    WORD_ARGUMENTS(word));
+    return fail(error, RT_ERROR_INPUT, "expected %s, found \"%.*s\"", what, WORD_ARGUMENTS(word));
+}
+
+bool scanner_join_line(Scanner *scanner) {
+    const char *at = scanner->at + 1;
+    at += strspn(at, " \t");
+    if (*at != '\r' && *at != '\n')
+        return false;
+    scanner->at = at + (at[0] == '\r' && at[1] == '\n' ? 2 : 1);
+    return true;
+}
+
+Word scanner_rest(Scanner *scanner) {
+    scanner_skip_blanks(scanner);
+    const char *first = scanner->at;
+    scanner_skip_line(scanner);
+    const char *end = scanner->at;
+    while (end > first && !is_visible(end[-1]))
+        end--;
+    const size_t length = (size_t)(end - first);
+    if (length >= 2 && *first == '"' && memchr(first + 1, '"', length - 1) == end - 1)
+        return (Word){first + 1, length - 2};
+    return (Word){first, length};
+}
+
+// Digits past the 19th only count towards the exponent.
+static inline const char *read_digits(const char *at, Decimal *decimal) {
+    for (; is_digit(*at); at++)
+        if (decimal->digits < UINT64_MAX / 10)
+            decimal->digits = decimal->digits * 10 + (uint64_t)(*at - '0');
+        else
+            decimal->exponent++;
+    return at;
+}
+
+static inline const char *skip_sign(const char *at) {
+    return at + (*at == '-' || *at == '+');
+}
+
+static inline const char *read_exponent(const char *at, Decimal *decimal) {
+    if ((*at != 'e' && *at != 'E') || !is_digit(*skip_sign(at + 1)))
+        return at;
+    Decimal power = {0};
+    const char *end = read_digits(skip_sign(at + 1), &power);
+    const int64_t size = power.digits < INT32_MAX ? (int64_t)power.digits : INT32_MAX;
+    decimal->exponent += at[1] == '-' ? -size : size;
+    return end;
+}
+
+// Correctly rounded up to 15 digits and 10^22, where both operands are exact. Beyond, it is off by
+// an ulp or two of a double, which no float can show.
+static inline double decimal_value(Decimal decimal) {
+    static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                    1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                    1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+    const double digits = (double)decimal.digits;
+    if (llabs(decimal.exponent) >= (int64_t)COUNT_OF(powers))
+        return decimal.digits ? digits * pow(10, (double)decimal.exponent) : 0;
+    return decimal.exponent < 0 ? digits / powers[-decimal.exponent]
+                                : digits * powers[decimal.exponent];
+}
+
+// As the C libraries of Unix and Windows print them.
+static bool try_non_finite(Scanner *scanner, double *number) {
+    static const char *const spellings[] = {"nan", "inf", "infinity", "nan(ind)", "nan(snan)"};
+    Scanner ahead = {scanner->start, skip_sign(scanner->at)};
+    bool found = strncmp(ahead.at, "1.#", 3) == 0;
+    const Word word = scanner_word(&ahead);
+    for (size_t i = 0; i < COUNT_OF(spellings); i++)
+        found |= word_is(word, spellings[i]);
+    if (found) {
+        *scanner = ahead;
+        *number = NAN;
+    }
+    return found;
+}
+
+bool scanner_try_number(Scanner *scanner, double *number) {
+    static const double signs[] = {1, -1}; // A branch on the sign would be mispredicted.
+    scanner_skip_blanks(scanner);
+    const char *first = skip_sign(scanner->at);
+    Decimal decimal = {0};
+    const char *at = read_digits(first, &decimal);
+    bool has_digits = at > first;
+    if (*at == '.') {
+        const char *fraction = at + 1;
+        at = read_digits(fraction, &decimal);
+        decimal.exponent -= at - fraction;
+        has_digits = at > fraction || (has_digits && *at != '#');
+    }
+    at = read_exponent(at, &decimal);
+    if (!has_digits || !ends_number(*at))
+        return try_non_finite(scanner, number);
+    *number = signs[*scanner->at == '-'] * decimal_value(decimal);
+    scanner->at = at;
+    return true;
+}

@@ -1,0 +1,95 @@
+// Polygons as OBJ, PLY and STL files list them, and their conversion to the scene's meshes.
+#pragma once
+
+#include <math.h>
+
+#include "base/limits.h"
+#include "import/model.h"
+
+typedef ARRAY(uint32_t) Indices;
+
+typedef struct {
+    float v[3];
+} Triple;
+
+typedef enum { ATTRIBUTE_UV, ATTRIBUTE_NORMAL, ATTRIBUTE_COLOR, ATTRIBUTE_COUNT } AttributeKind;
+
+// A corner has no value if its index is missing or past the values.
+typedef struct {
+    ARRAY(Triple) values; // UVs have (0, 0) at the image's bottom left.
+    bool per_position;    // Indexed like the positions, not by `corners`.
+    Indices corners;
+} Attribute;
+
+// Consecutive faces that are alike.
+typedef struct {
+    uint32_t first_face, face_count, first_corner, corner_count;
+    uint32_t material;  // The reader's own number for it, or NONE.
+    uint32_t smoothing; // Faces that lack normals are smooth within a group. 0 is flat.
+} FaceRun;
+
+// All zero is empty. Before surface_add_to_scene() every corner must name an existing position.
+typedef struct {
+    ARRAY(Point) positions;
+    Attribute attributes[ATTRIBUTE_COUNT];
+    bool srgb_colors; // Colours reach 1, or 255 if any is well above 1; those are always sRGB.
+    Indices corners;  // Of all faces, as indices into the positions.
+    Indices face_sizes;
+    ARRAY(FaceRun) runs;
+    size_t short_faces; // With fewer than three corners; left out.
+} Surface;
+
+// Adds one mesh and object per material. `materials` maps the reader's numbers to the scene's, or
+// to NONE for the default. Leaves the surface fit only to be freed.
+bool surface_add_to_scene(Surface *surface, const uint32_t *materials, const ModelFile *file,
+                          rt_scene *scene, rt_error *error);
+
+void surface_free(Surface *surface);
+
+// Gives a normal to each corner in a smoothing group that has none.
+bool surface_smooth(Surface *surface, rt_error *error);
+
+// Sets the index of one corner's value, however long the list is so far.
+bool attribute_set_corner(Attribute *attribute, size_t corner, uint32_t index, rt_error *error);
+
+// Grey and matte, for what has no material; white under vertex colours or a texture.
+SceneMaterial material_clay(bool white);
+
+// Adds an object for the scene's last mesh, whose positions count from `origin`. A material of NONE
+// is clay.
+bool place_last_mesh(rt_scene *scene, uint32_t material, Point origin, rt_error *error);
+
+static inline bool check_position(Point position, rt_error *error) {
+    return (fabs(position.v[0]) <= MAX_COORDINATE && fabs(position.v[1]) <= MAX_COORDINATE &&
+            fabs(position.v[2]) <= MAX_COORDINATE) ||
+           fail(error, RT_ERROR_INPUT, "a coordinate is not finite, or is beyond %g",
+                MAX_COORDINATE);
+}
+
+static inline bool check_triangle_count(size_t count, rt_error *error) {
+    return count <= MAX_TRIANGLES ||
+           fail(error, RT_ERROR_INPUT, "the file has more than %d triangles", MAX_TRIANGLES);
+}
+
+static inline bool surface_add_position(Surface *surface, Point position, rt_error *error) {
+    return check_position(position, error) && array_append(&surface->positions, position, error);
+}
+
+static inline bool attribute_add(Attribute *attribute, const double value[3], rt_error *error) {
+    const Triple triple = {{(float)value[0], (float)value[1], (float)value[2]}};
+    return array_append(&attribute->values, triple, error);
+}
+
+// The index of a corner's value, or NONE.
+static inline uint32_t surface_value_index(const Surface *surface, AttributeKind kind,
+                                           size_t corner) {
+    const Attribute *attribute = &surface->attributes[kind];
+    const Indices *indices = attribute->per_position ? &surface->corners : &attribute->corners;
+    return corner < indices->count && indices->items[corner] < attribute->values.count
+               ? indices->items[corner]
+               : NONE;
+}
+
+// Makes a face of the last `size` corners.
+bool surface_end_face(Surface *surface, size_t size, uint32_t material, uint32_t smoothing,
+                      rt_error *error);

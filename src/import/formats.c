@@ -12,11 +12,11 @@ typedef struct {
 static const Format *find_format(const char *path) {
     static const Format formats[] = {
         {".glb", gltf_read}, {".gltf", gltf_read}, {".obj", obj_read},
-        {".ply", ply_read},  {".stl", stl_read},   {0},
+        {".ply", ply_read},  {".stl", stl_read},
     };
-    for (const Format *format = formats; format->extension; format++)
-        if (text_has_extension(path, format->extension))
-            return format;
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (text_has_extension(path, formats[i].extension))
+            return &formats[i];
     return NULL;
 }
 

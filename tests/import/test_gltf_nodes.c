@@ -128,8 +128,8 @@ static void lights_take_place_and_direction_from_their_nodes(void **state) {
                   "{'type':'spot','spot':{'innerConeAngle':0.25}},{'type':'directional'}]}}");
     const SceneLamp *lamps = scene->lamps.items;
     assert_int_equal(scene->lamps.count, 3);
-    assert_numbers(((int[]){lamps[0].kind, lamps[1].kind, lamps[2].kind}), LAMP_POINT, LAMP_SPOT,
-                   LAMP_SUN);
+    assert_numbers(((LampKind[]){lamps[0].kind, lamps[1].kind, lamps[2].kind}), LAMP_POINT,
+                   LAMP_SPOT, LAMP_SUN);
     assert_numbers(lamps[0].position.v, 1, 2, 3);
     assert_numbers(lamps[0].color, 8, 4, 0);
     assert_near(lamps[0].range, 4, 0);

@@ -61,7 +61,7 @@ size_t draco_vertex_count(const DracoMesh *mesh) {
 }
 
 Elements draco_indices(const DracoMesh *mesh) {
-    static_assert(sizeof(draco::Mesh::Face) == 3 * sizeof(uint32_t));
+    static_assert(sizeof(draco::Mesh::Face) == 3 * sizeof(uint32_t), "faces are plain indices");
     const size_t faces = mesh->mesh->num_faces();
     const void *first = faces ? &mesh->mesh->face(draco::FaceIndex(0)) : nullptr;
     return {static_cast<const uint8_t *>(first), 3 * faces, sizeof(uint32_t), COMPONENT_UINT32, 1};
@@ -75,7 +75,10 @@ bool draco_attribute(DracoMesh *mesh, size_t id, Elements *elements, rt_error *e
             throw std::runtime_error("an attribute is missing");
         const uint32_t count = mesh->mesh->num_points();
         const auto stride = static_cast<size_t>(attribute->byte_stride());
-        uint8_t *values = mesh->attributes.emplace_back(count * stride).data();
+        if (!attribute->is_mapping_identity() && attribute->indices_map_size() < count)
+            throw std::runtime_error("an attribute is too short");
+        mesh->attributes.emplace_back(count * stride);
+        uint8_t *values = mesh->attributes.back().data();
 
         // Vertices share values through a map, which glTF has no room for.
         for (uint32_t vertex = 0; vertex < count; vertex++) {

@@ -2,7 +2,9 @@
 
 #include <dlfcn.h>
 #include <meshoptimizer.h>
-#include <string.h>
+
+typedef __typeof__(meshopt_decodeVertexBuffer) Decoder;
+typedef __typeof__(meshopt_decodeFilterOct) Filter;
 
 enum { MODE_ATTRIBUTES, MODE_TRIANGLES, MODE_INDICES };
 static const char *const mode_names[] = {"ATTRIBUTES", "TRIANGLES", "INDICES", NULL};
@@ -58,26 +60,17 @@ static bool read_stream(const json_t *extension, Span compressed, Stream *stream
     return true;
 }
 
-// ISO C has no cast from dlsym's result to a pointer to a function.
-static bool find_function(void *library, const char *name, void *function, rt_error *error) {
-    void *address = dlsym(library, name);
-    memcpy(function, &address, sizeof address);
-    return address || fail(error, RT_ERROR_IO, "%s has no %s", MESHOPTIMIZER_LIBRARY, name);
-}
-
 static bool decode(void *library, const Stream *stream, Span compressed, uint8_t *elements,
                    rt_error *error) {
-    __typeof__(meshopt_decodeVertexBuffer) *decoder;
-    __typeof__(meshopt_decodeFilterOct) *filter;
-    if (!find_function(library, decoder_symbols[stream->mode], &decoder, error))
-        return false;
+    const char *filter_symbol = filter_symbols[stream->filter];
+    Decoder *decoder = (Decoder *)dlsym(library, decoder_symbols[stream->mode]);
+    Filter *filter = filter_symbol ? (Filter *)dlsym(library, filter_symbol) : NULL;
+    if (!decoder || (filter_symbol && !filter))
+        return fail(error, RT_ERROR_IO, "%s lacks a decoder", MESHOPTIMIZER_LIBRARY);
     if (decoder(elements, stream->count, stream->stride, compressed.data, compressed.size) != 0)
         return fail(error, RT_ERROR_INPUT, "the data is damaged");
-    if (stream->filter == FILTER_NONE)
-        return true;
-    if (!find_function(library, filter_symbols[stream->filter], &filter, error))
-        return false;
-    filter(elements, stream->count, stream->stride);
+    if (filter)
+        filter(elements, stream->count, stream->stride);
     return true;
 }
 

@@ -72,9 +72,26 @@ static int compare_along(const void *a, const void *b, void *axis) {
     return (offset[*(int *)axis] > 0.0f) - (offset[*(int *)axis] < 0.0f);
 }
 
+// Puts first the leaf that is best left alone. Binning three would take far longer.
+static void single_out(BinaryNode leaves[3]) {
+    float costs[3];
+    for (int i = 0; i < 3; i++) {
+        const Bounds pair =
+            bounds_union(binary_bounds(&leaves[(i + 1) % 3]), binary_bounds(&leaves[(i + 2) % 3]));
+        costs[i] = bounds_half_area(binary_bounds(&leaves[i])) + 2 * bounds_half_area(pair);
+    }
+    int best = costs[1] < costs[0];
+    best = costs[2] < costs[best] ? 2 : best;
+    const BinaryNode alone = leaves[best];
+    leaves[best] = leaves[0];
+    leaves[0] = alone;
+}
+
 // Reorders a subtree's leaves, and says how many of them the first child gets.
 static uint32_t divide(BinaryNode *leaves, uint32_t count, bool freely) {
-    if (count == 2)
+    if (count == 3)
+        single_out(leaves);
+    if (count <= 3)
         return 1;
     const Bounds centers = bounds_of_centers(leaves, count);
     if (!freely) {
@@ -241,7 +258,7 @@ bool binary_tree_build(BinaryTree *tree, uint32_t threads, rt_error *error) {
     Builder builder = {.tree = tree};
     bool ok = add_branch(&builder, (Span){.count = tree->leaf_count}, error);
     if (ok)
-        builder.branches.items[0].centers = bounds_of_centers(tree->nodes, tree->leaf_count);
+        builder.branches.items[0].centers = tree->centers;
     for (size_t begin = 0, end; ok && begin < builder.branches.count; begin = end) {
         end = builder.branches.count;
         ok = split_level(&builder, begin, threads, error);

@@ -5,8 +5,6 @@
 #include "base/error.h"
 #include "kernel/nodes.h"
 
-typedef int32_t ivec4 __attribute__((vector_size(16)));
-
 // A wide node can always take in three binary levels.
 enum { BINARY_LEVELS_PER_NODE = 3, BINARY_MAX_HEIGHT = BINARY_LEVELS_PER_NODE * BVH_MAX_DEPTH };
 
@@ -28,8 +26,16 @@ typedef struct {
     BinaryNode *nodes; // The leaves, then as much room for forks.
     Fork *forks;
     uint32_t leaf_count, root;
-    float scale; // The power of two by which all coordinates were multiplied.
+    Bounds centers; // As bounds_of_centers() gives for the leaves.
+    float scale;    // The power of two by which all coordinates were multiplied.
 } BinaryTree;
+
+typedef int32_t ivec4 __attribute__((vector_size(16)));
+
+// By way of signed integers, for which processors have an instruction.
+static inline uvec4 truncate_lanes(vec3 v) {
+    return (uvec4) __builtin_convertvector(v, ivec4);
+}
 
 static inline Bounds binary_bounds(const BinaryNode *node) {
     return (Bounds){unpack(node->low), unpack(node->high)};

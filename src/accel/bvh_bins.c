@@ -1,5 +1,7 @@
 #include "accel/bvh_bins.h"
 
+#include <stddef.h>
+
 // Twice the centre orders boxes just as well.
 static vec3 center_of(const BinaryNode *leaf) {
     return unpack(leaf->low) + unpack(leaf->high);
@@ -30,7 +32,7 @@ void bins_fill(Bins *bins, const Binning *binning, const BinaryNode *leaves, uin
     }
     for (uint32_t i = 0; i < count; i++) {
         const Bounds box = binary_bounds(&leaves[i]);
-        const ivec4 bin = __builtin_convertvector(position_in_bins(&local, &leaves[i]), ivec4);
+        const uvec4 bin = truncate_lanes(position_in_bins(&local, &leaves[i]));
         for (int axis = 0; axis < 3; axis++) {
             bins->bounds[bin[axis]][axis] = bounds_union(bins->bounds[bin[axis]][axis], box);
             bins->counts[bin[axis]][axis]++;
@@ -123,7 +125,7 @@ void split_into(Split split, const Binning *binning, const BinaryNode *leaves, u
                 BinaryNode *first, BinaryNode *second) {
     for (uint32_t i = 0; i < count; i++) {
         const bool is_first = goes_first(split, binning, &leaves[i]);
-        *(is_first ? first : second) = leaves[i];
+        second[(first - second) & -(ptrdiff_t)is_first] = leaves[i];
         first += is_first;
         second += !is_first;
     }

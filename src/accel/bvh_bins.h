@@ -33,6 +33,6 @@ uint32_t bins_count_first(const Bins *bins, Split split);
 // Moves the first child's leaves to the front.
 void split_in_place(Split split, const Binning *binning, BinaryNode *leaves, uint32_t count);
 
-// Copies each leaf to one of two lists.
+// Copies each leaf to one of two places in another array.
 void split_into(Split split, const Binning *binning, const BinaryNode *leaves, uint32_t count,
                 BinaryNode *first, BinaryNode *second);

@@ -46,10 +46,6 @@ static vec3 round_up_to_bfloat16(vec3 v) {
     return (vec3)(((uvec4)v + 0xffffu) & 0xffff0000u);
 }
 
-static uvec4 truncate_lanes(vec3 v) {
-    return (uvec4) __builtin_convertvector(v, ivec4);
-}
-
 WideNode encode_node(const Bounds *boxes, uint32_t count, uint32_t box_in_slot[BVH_WIDTH]) {
     const Bounds all = union_of(boxes, count);
     choose_slots(boxes, count, bounds_center(all), box_in_slot);

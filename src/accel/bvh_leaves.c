@@ -1,5 +1,6 @@
 #include "accel/bvh_leaves.h"
 
+#include "accel/bvh_bins.h"
 #include "base/memory.h"
 #include "base/parallel.h"
 
@@ -10,7 +11,7 @@ enum { BATCH_SIZE = 8192 };
 
 // Sums are taken batch by batch, so that threads cannot change their rounding.
 typedef struct {
-    Bounds bounds;
+    Bounds bounds, centers;
     double waste;
     uint32_t first_leaf, leaf_count;
 } Batch;
@@ -44,8 +45,8 @@ static bool scaled_triangle(const Maker *maker, size_t index, Triangle *triangle
     return true;
 }
 
-// The square root of the area by which a box exceeds that round two copies of the triangle, each
-// cut ever finer. A triangle that lies along the axes wastes nothing, and is best left whole.
+// The square root of the area by which the box exceeds twice the triangle's shadows along the axes.
+// Half of an upright rectangle thus wastes nothing; cutting those was measured to do harm.
 static float waste_of(const Triangle *triangle, Bounds box) {
     const vec3 *corners = triangle->corners;
     const vec3 shadows = abs(cross(corners[1] - corners[0], corners[2] - corners[0]));
@@ -141,7 +142,8 @@ static void count_batch(void *context, size_t begin, size_t end) {
 
 static void write_batch(void *context, size_t begin, size_t end) {
     const Maker *maker = context;
-    BinaryNode *leaves = &maker->tree->nodes[maker->batches[begin / BATCH_SIZE].first_leaf];
+    Batch *batch = &maker->batches[begin / BATCH_SIZE];
+    BinaryNode *leaves = &maker->tree->nodes[batch->first_leaf];
     for (size_t i = begin; i < end; i++) {
         const uint32_t count = piece_count(maker, i);
         Triangle triangle;
@@ -151,6 +153,7 @@ static void write_batch(void *context, size_t begin, size_t end) {
             *leaves = binary_node(scaled_box(maker, i), (uint32_t)i, 0);
         leaves += count;
     }
+    batch->centers = bounds_of_centers(leaves - batch->leaf_count, batch->leaf_count);
 }
 
 static Bounds bound_all(Maker *maker, uint32_t threads) {
@@ -161,11 +164,11 @@ static Bounds bound_all(Maker *maker, uint32_t threads) {
     return all;
 }
 
-// The power of two that brings the largest coordinate near 2^40. Areas and their sums then neither
+// The power of two that brings the largest coordinate near 2^45. Areas and their sums then neither
 // overflow nor vanish, whatever the scene's unit.
 static float working_scale(Bounds all) {
     const float largest = max_component(max(abs(all.low), abs(all.high)));
-    return ldexpf(1.0f, 40 - ilogbf(max(largest, 0x1p-80f)));
+    return ldexpf(1.0f, 45 - ilogbf(max(largest, 0x1p-80f)));
 }
 
 static bool plan_cuts(Maker *maker, Bounds all, uint32_t threads, rt_error *error) {
@@ -196,6 +199,8 @@ static bool write_leaves(Maker *maker, uint32_t threads, rt_error *error) {
     if (!tree->nodes || !tree->forks)
         return false;
     parallel_ranges(threads, maker->count, BATCH_SIZE, write_batch, maker);
+    for (size_t i = 0; i < maker->batch_count; i++)
+        tree->centers = bounds_union(tree->centers, maker->batches[i].centers);
     return true;
 }
 
@@ -207,7 +212,7 @@ bool leaves_make(const Bounds *boxes, uint32_t count, const BvhTriangles *triang
     if (!maker.batches)
         return false;
     const Bounds all = bound_all(&maker, threads);
-    *tree = (BinaryTree){.scale = working_scale(all)};
+    *tree = (BinaryTree){.centers = bounds_empty(), .scale = working_scale(all)};
     const bool ok = (!triangles || plan_cuts(&maker, all, threads, error)) &&
                     write_leaves(&maker, threads, error);
     free(maker.batches);

@@ -2,9 +2,12 @@
 #include "base/memory.h"
 #include "support/check.h"
 
+typedef vec3 Corners[3];
+
 typedef struct {
     Bounds *items;
     uint32_t count;
+    Corners *triangles; // What the boxes hold, or NULL.
 } Boxes;
 
 // What a walk over a whole tree has seen.
@@ -25,7 +28,7 @@ static vec3 random_point(uint64_t *seed) {
 
 static Boxes new_boxes(uint32_t count) {
     rt_error error;
-    const Boxes boxes = {ALLOCATE(Bounds, count, &error), count};
+    const Boxes boxes = {ALLOCATE(Bounds, count, &error), count, NULL};
     assert_ok(boxes.items, error);
     return boxes;
 }
@@ -47,6 +50,32 @@ static Boxes moved(Boxes boxes, vec3 scale, float offset) {
     return boxes;
 }
 
+// Needles that point anywhere, among specks that leave most of the allowance of cuts to them.
+static Boxes needles_and_specks(uint32_t count, float scale, float offset) {
+    Boxes boxes = new_boxes(count);
+    boxes.triangles = calloc(count, sizeof *boxes.triangles);
+    assert_non_null(boxes.triangles);
+    uint64_t seed = count;
+    for (uint32_t i = 0; i < count; i++) {
+        const vec3 start = random_point(&seed);
+        const vec3 end = i % 50 ? start : random_point(&seed);
+        boxes.items[i] = bounds_empty();
+        for (int corner = 0; corner < 3; corner++) {
+            const vec3 point = (corner ? end : start) + 0.005f * random_point(&seed);
+            boxes.triangles[i][corner] = point * scale + offset;
+            boxes.items[i] = bounds_with_point(boxes.items[i], boxes.triangles[i][corner]);
+        }
+    }
+    return boxes;
+}
+
+// Denies that every seventh box holds a triangle.
+static bool corners_of(const void *context, uint32_t box, vec3 corners[3]) {
+    const Boxes *boxes = context;
+    memcpy(corners, boxes->triangles[box], sizeof boxes->triangles[box]);
+    return box % 7 != 0;
+}
+
 static double step_of(const WideNode *node, int axis) {
     const uint32_t bits[] = {node->steps_xy, node->steps_xy << 16, node->step_z_and_inner};
     return float_from_bits(bits[axis] & 0xffff0000u);
@@ -54,8 +83,8 @@ static double step_of(const WideNode *node, int axis) {
 
 // Planes 0 to 7 are the low ones.
 static uint32_t plane_byte(const WideNode *node, int axis, uint32_t plane) {
-    const uvec4 words[] = {node->x, node->y, node->z};
-    return words[axis][plane / 4] >> 8 * (plane % 4) & 255;
+    const uvec4 words = axis == 0 ? node->x : axis == 1 ? node->y : node->z;
+    return words[plane / 4] >> 8 * (plane % 4) & 255;
 }
 
 static double slot_area(const WideNode *node, uint32_t slot) {
@@ -123,8 +152,16 @@ static Bounds walk_node(Walk *walk, uint32_t index, uint32_t depth) {
 static Bvh build(Boxes boxes, uint32_t threads) {
     Bvh bvh;
     rt_error error;
-    assert_ok(bvh_build(boxes.items, boxes.count, NULL, threads, &bvh, &error), error);
+    const BvhTriangles source = {corners_of, &boxes};
+    const BvhTriangles *triangles = boxes.triangles ? &source : NULL;
+    assert_ok(bvh_build(boxes.items, boxes.count, triangles, threads, &bvh, &error), error);
     return bvh;
+}
+
+static void release(Boxes boxes, Bvh *bvh) {
+    free(boxes.items);
+    free(boxes.triangles);
+    bvh_free(bvh);
 }
 
 // Builds a tree, checks all that the kernel relies on, and releases the boxes.
@@ -137,21 +174,21 @@ static Walk check_tree(Boxes boxes) {
     for (uint32_t i = 0; i < boxes.count; i++)
         assert_int_equal(walk.box_visits[i], 1);
     free(walk.box_visits);
-    free(boxes.items);
-    bvh_free(&bvh);
+    release(boxes, &bvh);
     return (Walk){.nodes = walk.nodes, .depth = walk.depth, .cost = walk.cost};
 }
 
-static void every_small_count_gives_a_sound_tree(void **state) {
+static void every_count_gives_a_sound_tree(void **state) {
     (void)state;
     for (uint32_t count = 1; count <= 100; count++)
         check_tree(cloud(count, 0.2f));
     assert_int_equal(check_tree(cloud(8, 0.01f)).nodes, 1);
+    check_tree(cloud(40000, 0.02f));
 }
 
 static void any_number_of_threads_gives_the_same_bytes(void **state) {
     (void)state;
-    const Boxes boxes = cloud(40000, 0.02f);
+    const Boxes boxes = needles_and_specks(40000, 1.0f, 0.0f);
     Bvh alone = build(boxes, 1);
     for (uint32_t threads = 2; threads < 20; threads += 7) {
         Bvh shared = build(boxes, threads);
@@ -160,8 +197,7 @@ static void any_number_of_threads_gives_the_same_bytes(void **state) {
         assert_memory_equal(shared.order, alone.order, alone.order_count * sizeof(uint32_t));
         bvh_free(&shared);
     }
-    bvh_free(&alone);
-    check_tree(boxes);
+    release(boxes, &alone);
 }
 
 static void boxes_that_coincide_or_lack_a_dimension_give_shallow_trees(void **state) {
@@ -181,12 +217,16 @@ static void boxes_that_coincide_or_lack_a_dimension_give_shallow_trees(void **st
 static void boxes_of_every_magnitude_stay_within_the_depth_limit(void **state) {
     (void)state;
     for (uint32_t count = 100; count <= 30000; count *= 4) {
-        const Boxes boxes = cloud(count, 1.0f);
+        const Boxes spiral = cloud(count, 1.0f);
+        const Boxes star = cloud(count, 1.0f);
         for (uint32_t i = 0; i < count; i++) {
             const float scale = powf(1e30f, (float)i / (float)count) * 5e-16f;
-            moved((Boxes){&boxes.items[i], 1}, splat(scale), 0.0f);
+            spiral.items[i] = bounds_scaled(spiral.items[i], scale);
+            star.items[i] = bounds_scaled(star.items[i], 1e-15f);
+            star.items[i].high[i % 3] += scale;
         }
-        check_tree(boxes);
+        check_tree(spiral);
+        check_tree(star);
     }
 }
 
@@ -200,13 +240,132 @@ static void quality_is_the_same_at_any_scale(void **state) {
     }
 }
 
+// The best tree over a lattice of unit cubes is the octree.
+static void a_lattice_costs_what_its_octree_does(void **state) {
+    (void)state;
+    const uint32_t side = 32;
+    const Boxes boxes = new_boxes(side * side * side);
+    for (uint32_t i = 0; i < boxes.count; i++) {
+        const uint32_t cell = i * 12347 % boxes.count;
+        const uvec4 place = (uvec4){cell, cell / side, cell / side / side} % side;
+        const vec3 low = __builtin_convertvector(place, vec3);
+        boxes.items[i] = (Bounds){low, low + 1.0f};
+    }
+    double octree = 0.3 * 3 * boxes.count;
+    for (uint32_t size = 2; size < side; size *= 2)
+        octree += 3.0 * boxes.count / size;
+    assert_near(check_tree(boxes).cost, octree, 0.04 * octree);
+}
+
+static void each_corner_of_a_cube_gets_the_slot_of_its_octant(void **state) {
+    (void)state;
+    const Boxes boxes = new_boxes(8);
+    for (uint32_t shuffle = 0; shuffle < 8; shuffle++) {
+        for (uint32_t i = 0; i < 8; i++) {
+            const uint32_t corner = (3 * i + shuffle) % 8;
+            const vec3 low = vec3((float)(corner & 1), (float)(corner & 2), (float)(corner & 4));
+            boxes.items[i] = (Bounds){low, low + 0.5f};
+        }
+        Bvh bvh = build(boxes, 1);
+        for (uint32_t slot = 0; slot < 8; slot++)
+            assert_int_equal((3 * bvh.order[slot] + shuffle) % 8, slot);
+        bvh_free(&bvh);
+    }
+    free(boxes.items);
+}
+
+// A point on a triangle, and how many primitives the search for it has met.
+typedef struct {
+    double point[3];
+    uint32_t box, tests;
+    bool found;
+} Probe;
+
+static bool slot_holds(const WideNode *node, uint32_t slot, const double point[3]) {
+    for (int axis = 0; axis < 3; axis++) {
+        const double steps = (point[axis] - unpack(node->origin)[axis]) / step_of(node, axis);
+        if (steps < plane_byte(node, axis, slot) + 1.0 / 64 ||
+            steps > plane_byte(node, axis, 8 + slot) - 1.0 / 64)
+            return false;
+    }
+    return true;
+}
+
+static void search(const Bvh *bvh, const WideNode *node, Probe *probe) {
+    const WideNode *child = &bvh->nodes[node->first_child];
+    const uint32_t *primitives = &bvh->order[node->first_primitive];
+    for (uint32_t slot = 0; slot < 8; slot++) {
+        const bool is_node = node->step_z_and_inner >> slot & 1;
+        const uint32_t count = count_bits(node->primitive_mask >> 4 * slot & 15);
+        if (slot_holds(node, slot, probe->point)) {
+            if (is_node)
+                search(bvh, child, probe);
+            for (uint32_t i = 0; i < count; i++)
+                probe->found |= primitives[i] == probe->box;
+            probe->tests += count;
+        }
+        child += is_node;
+        primitives += count;
+    }
+}
+
+// Finds points along the edges of each triangle, and gives the number of primitives met.
+static uint32_t probe_triangles(const Bvh *bvh, Boxes boxes) {
+    uint64_t seed = 1;
+    uint32_t tests = 0;
+    for (uint32_t box = 0; box < boxes.count; box++) {
+        for (int i = 0; i < (box % 50 ? 3 : 300); i++) {
+            const vec3 from = boxes.triangles[box][i % 3];
+            const vec3 to = boxes.triangles[box][(i + 1) % 3];
+            const double t = i < 3 ? 0.0 : random_unit(&seed);
+            Probe probe = {.box = box};
+            for (int axis = 0; axis < 3; axis++)
+                probe.point[axis] = from[axis] + t * ((double)to[axis] - from[axis]);
+            search(bvh, bvh->nodes, &probe);
+            assert_true(probe.found);
+            tests += probe.tests;
+        }
+    }
+    return tests;
+}
+
+static void the_pieces_of_a_triangle_cover_it(void **state) {
+    (void)state;
+    const float places[][2] = {{1, 0}, {1e-15f, 0}, {1e15f, -5e14f}, {1, 1e4f}, {1, -1e7f}};
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        const Boxes boxes = needles_and_specks(1000, places[i][0], places[i][1]);
+        Bvh bvh = build(boxes, 1);
+        assert_in_range(bvh.order_count, 1001, 1300);
+        probe_triangles(&bvh, boxes);
+        release(boxes, &bvh);
+    }
+}
+
+static void cutting_needles_saves_most_primitive_tests(void **state) {
+    (void)state;
+    const Boxes boxes = needles_and_specks(10000, 1.0f, 0.0f);
+    Bvh whole = build((Boxes){boxes.items, boxes.count, NULL}, 2);
+    Bvh cut = build(boxes, 2);
+    assert_true(probe_triangles(&cut, boxes) < probe_triangles(&whole, boxes) / 2);
+    uint32_t uncut = 0;
+    for (uint32_t i = 0; i < cut.order_count; i++)
+        uncut += cut.order[i] % 7 == 0;
+    assert_int_equal(uncut, (boxes.count + 6) / 7);
+    bvh_free(&whole);
+    release(boxes, &cut);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_small_count_gives_a_sound_tree),
+        cmocka_unit_test(every_count_gives_a_sound_tree),
         cmocka_unit_test(any_number_of_threads_gives_the_same_bytes),
         cmocka_unit_test(boxes_that_coincide_or_lack_a_dimension_give_shallow_trees),
         cmocka_unit_test(boxes_of_every_magnitude_stay_within_the_depth_limit),
         cmocka_unit_test(quality_is_the_same_at_any_scale),
+        cmocka_unit_test(a_lattice_costs_what_its_octree_does),
+        cmocka_unit_test(each_corner_of_a_cube_gets_the_slot_of_its_octant),
+        cmocka_unit_test(the_pieces_of_a_triangle_cover_it),
+        cmocka_unit_test(cutting_needles_saves_most_primitive_tests),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,4 @@
-// PNG, JPEG and WebP, each by the library that is fastest at it.
+// PNG, JPEG and WebP, by libspng, libjpeg-turbo and libwebp.
 #include <spng.h>
 #include <turbojpeg.h>
 #include <webp/decode.h>

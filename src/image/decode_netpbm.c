@@ -51,13 +51,21 @@ static uint64_t take_binary_sample(Cursor *file, uint64_t maxval) {
     return maxval > 255 ? first << 8 | *file->at++ : first;
 }
 
+static bool read_ascii_sample(Cursor *file, uint64_t maxval, uint64_t *sample, rt_error *error) {
+    if (!read_number(file, "a sample", sample, error))
+        return false;
+    const bool may_lack_a_digit = !cursor_left(file) && *sample > 0 && *sample * 10 <= maxval;
+    return !may_lack_a_digit ||
+           fail(error, RT_ERROR_INPUT, "the data is truncated, or lacks its last line end");
+}
+
 static bool read_samples(Cursor *file, bool ascii, uint64_t maxval, Bitmap *bitmap,
                          rt_error *error) {
     for (size_t i = 0; i < (size_t)bitmap->width * bitmap->height; i++) {
         uint8_t *pixel = &bitmap->rgba8[4 * i];
         for (int c = 0; c < 3; c++) {
             uint64_t sample = ascii ? 0 : take_binary_sample(file, maxval);
-            if (ascii && !read_number(file, "a sample", &sample, error))
+            if (ascii && !read_ascii_sample(file, maxval, &sample, error))
                 return false;
             if (sample > maxval)
                 return fail(error, RT_ERROR_INPUT, "a sample is above the maximum value");

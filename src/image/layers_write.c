@@ -55,7 +55,9 @@ static exr_result_t write_header(const Writer *writer) {
     const Layers *layers = writer->layers;
     exr_context_t context = writer->context;
     int part = 0;
-    exr_result_t result = exr_add_part(context, NULL, EXR_STORAGE_SCANLINE, &part);
+    exr_result_t result = exr_set_longname_support(context, true);
+    if (!result)
+        result = exr_add_part(context, NULL, EXR_STORAGE_SCANLINE, &part);
     if (!result)
         result = exr_initialize_required_attr_simple(context, part, (int32_t)layers->width,
                                                      (int32_t)layers->height, EXR_COMPRESSION_ZIP);

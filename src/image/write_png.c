@@ -3,24 +3,29 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "image/deflate.h"
 #include "image/image.h"
 #include "image/tonemap.h"
 #include "image/writers.h"
 
+// stb passes its compressor no context.
+static _Thread_local uint32_t compression_threads;
+
 static uint8_t *compress_rows(const uint8_t *data, int size, int *compressed_size, int level) {
-    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(level);
-    const size_t bound = libdeflate_zlib_compress_bound(NULL, (size_t)size);
-    uint8_t *compressed = compressor ? malloc(bound) : NULL;
-    if (compressed)
-        *compressed_size =
-            (int)libdeflate_zlib_compress(compressor, data, (size_t)size, compressed, bound);
-    libdeflate_free_compressor(compressor);
-    return compressed;
+    (void)level;
+    Bytes stream;
+    if (!deflate_parallel(data, (size_t)size, compression_threads, &stream))
+        return NULL;
+    *compressed_size = (int)stream.size;
+    return stream.data;
 }
 
 #define STB_IMAGE_WRITE_IMPLEMENTATION
 #define STB_IMAGE_WRITE_STATIC
 #define STBI_WRITE_NO_STDIO
+#define STBIW_MALLOC(size) allocate((size_t)(size), 1, &(rt_error){0})
+#define STBIW_REALLOC realloc
+#define STBIW_FREE free
 #define STBIW_ZLIB_COMPRESS compress_rows
 #define STBIW_CRC32(data, size) libdeflate_crc32(0, data, (size_t)(size))
 #include <stb/stb_image_write.h>
@@ -29,7 +34,6 @@ static uint8_t *compress_rows(const uint8_t *data, int size, int *compressed_siz
 __attribute__((constructor)) static void configure_stb(void) {
     enum { FILTER_SUB = 1 };
     stbi_write_force_png_filter = FILTER_SUB;
-    stbi_write_png_compression_level = 1;
 }
 
 typedef struct {
@@ -55,6 +59,7 @@ bool write_png(const rt_image *image, const rt_save_options *options, Output *ou
     tonemap_prepare(&png.tonemap, options, transparent);
     parallel_ranges(options->threads, image_pixel_count(image), 1 << 16, map_pixels, &png);
 
+    compression_threads = options->threads;
     int size = 0;
     uint8_t *file = stbi_write_png_to_mem(png.codes, 0, (int)image->width, (int)image->height,
                                           (int)png.channels, &size);

@@ -9,7 +9,7 @@ static size_t pixel_count(const Bitmap *bitmap) {
 }
 
 static uint8_t level_of(float value) {
-    return value > 0 ? (uint8_t)((value < 1 ? value : 1) * 255 + 0.5f) : 0;
+    return value > 0 ? (uint8_t)lrintf((value < 1 ? value : 1) * 255) : 0;
 }
 
 static uint8_t level_at(const Bitmap *bitmap, size_t pixel, int channel) {

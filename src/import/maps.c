@@ -37,7 +37,7 @@ MappedMaterial mapped_material_default(void) {
 
 static bool warn_of_texture(const MapImages *images, const rt_error *cause, rt_error *error) {
     if (cause->status != RT_ERROR_MEMORY)
-        return scene_warn(images->scene, error, "%s: a texture is missing: %s", images->file->path,
+        return scene_warn(images->scene, error, "%s: skipped a texture: %s", images->file->path,
                           cause->message);
     *error = *cause;
     return false;

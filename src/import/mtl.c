@@ -229,7 +229,7 @@ static bool read_libraries(MtlReader *reader, const Names *libraries, rt_error *
         rt_error cause;
         if (asset_search(file, NULL, libraries->list.items[i], path, &cause)
                 ? !read_library(reader, path, error)
-                : !scene_warn(scene, error, "%s: a material library is missing: %s", file->path,
+                : !scene_warn(scene, error, "%s: skipped a material library: %s", file->path,
                               cause.message))
             return false;
     }

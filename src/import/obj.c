@@ -6,7 +6,7 @@
 // The largest index that was ahead of its list when it was read; the list may yet grow to it.
 typedef struct {
     uint64_t count_needed;
-    Scanner place;
+    const char *place;
 } Promise;
 
 typedef struct {
@@ -65,39 +65,47 @@ static bool read_value(ObjReader *obj, AttributeKind kind, rt_error *error) {
            attribute_add(&obj->surface.attributes[kind], numbers, error);
 }
 
-// Indices count from 1, or back from the end of the list so far. Gives NONE for 0, for no digits
-// and for what lies before the start.
-static inline uint32_t read_index(Scanner *scanner, size_t count, Promise *promise) {
-    const char *at = scanner->at;
-    const bool backwards = *at == '-';
+// Indices count from 1, or back from the end of the list so far. Gives NONE for 0 and for no
+// digits.
+static inline uint32_t read_index(const char **at, size_t count, Promise *promise) {
+    const char *first = *at;
     uint64_t number = 0;
-    for (at += backwards || *at == '+'; is_digit(*at); at++)
-        number = number <= UINT32_MAX ? number * 10 + (uint64_t)(*at - '0') : number;
-    scanner->at = at;
+    *at = read_digits(first, &number);
+    const bool backwards = *first == '-';
+    if (*at == first && (backwards || *first == '+'))
+        *at = read_digits(first + 1, &number);
+    if (*at - first > MAX_EXACT_DIGITS)
+        number = UINT64_MAX;
     if (number > count && number > promise->count_needed)
-        *promise = (Promise){backwards ? UINT64_MAX : number, *scanner};
-    return number == 0 ? NONE : (uint32_t)(backwards ? count - number : number - 1);
+        *promise = (Promise){number, first};
+    if (backwards && number > count)
+        *promise = (Promise){UINT64_MAX, first};
+    return (uint32_t)(backwards && number ? count - number : number - 1);
+}
+
+static inline bool read_value_index(ObjReader *obj, const char **at, AttributeKind kind,
+                                    rt_error *error) {
+    if (**at != '/')
+        return true;
+    ++*at;
+    Attribute *attribute = &obj->surface.attributes[kind];
+    const uint32_t index = read_index(at, attribute->values.count, &obj->promised_values[kind]);
+    return index == NONE ||
+           attribute_set_corner(attribute, obj->surface.corners.count, index, error);
 }
 
 // position, position/uv, position//normal or position/uv/normal.
 static bool read_corner(ObjReader *obj, rt_error *error) {
-    Scanner *scanner = &obj->scanner;
-    Surface *surface = &obj->surface;
-    const char *start = scanner->at;
+    const char *at = obj->scanner.at;
     const uint32_t position =
-        read_index(scanner, surface->positions.count, &obj->promised_positions);
-    for (int kind = ATTRIBUTE_UV; kind <= ATTRIBUTE_NORMAL && *scanner->at == '/'; kind++) {
-        scanner->at++;
-        Attribute *attribute = &surface->attributes[kind];
-        const uint32_t index =
-            read_index(scanner, attribute->values.count, &obj->promised_values[kind]);
-        if (index != NONE && !attribute_set_corner(attribute, surface->corners.count, index, error))
-            return false;
-    }
-    if (position != NONE && ends_number(*scanner->at))
-        return array_append(&surface->corners, position, error);
-    scanner->at = start;
-    return scanner_expected(scanner, "the index of a vertex, counted from 1", error);
+        read_index(&at, obj->surface.positions.count, &obj->promised_positions);
+    if (!read_value_index(obj, &at, ATTRIBUTE_UV, error) ||
+        !read_value_index(obj, &at, ATTRIBUTE_NORMAL, error))
+        return false;
+    if (position == NONE || !ends_number(*at))
+        return scanner_expected(&obj->scanner, "the index of a vertex, counted from 1", error);
+    obj->scanner.at = at;
+    return array_append(&obj->surface.corners, position, error);
 }
 
 static bool read_face(ObjReader *obj, rt_error *error) {
@@ -195,12 +203,13 @@ static bool read_statement(ObjReader *obj, rt_error *error) {
     return true;
 }
 
-static bool check_promise(const Promise *promise, size_t count, const char *what, rt_error *error) {
+static bool check_promise(const ObjReader *obj, const Promise *promise, size_t count,
+                          const char *what, rt_error *error) {
     if (promise->count_needed <= count)
         return true;
     error_set(error, RT_ERROR_INPUT, "a face's index is out of range: the file has %zu %s", count,
               what);
-    return scanner_locate(&promise->place, error);
+    return scanner_locate(&(Scanner){obj->scanner.start, promise->place}, error);
 }
 
 static bool check_indices(ObjReader *obj, rt_error *error) {
@@ -209,11 +218,12 @@ static bool check_indices(ObjReader *obj, rt_error *error) {
         Attribute *attribute = &obj->surface.attributes[kind];
         if (!attribute->values.count)
             attribute->corners.count = 0;
-        else if (!check_promise(&obj->promised_values[kind], attribute->values.count,
+        else if (!check_promise(obj, &obj->promised_values[kind], attribute->values.count,
                                 kind == ATTRIBUTE_UV ? "UVs" : "normals", error))
             return false;
     }
-    return check_promise(&obj->promised_positions, obj->surface.positions.count, "vertices", error);
+    return check_promise(obj, &obj->promised_positions, obj->surface.positions.count, "vertices",
+                         error);
 }
 
 static bool read_statements(ObjReader *obj, rt_error *error) {

@@ -186,7 +186,18 @@ static bool add_record(PlyReader *ply, const PlyElement *element, rt_error *erro
     }
 }
 
+// Growing by steps would touch twice the memory. Most faces are triangles.
+static bool reserve_for(Surface *surface, const PlyElement *element, rt_error *error) {
+    if (element->kind == PLY_VERTICES)
+        return array_reserve(&surface->positions, element->count, error);
+    return element->kind != PLY_FACES ||
+           (array_reserve(&surface->face_sizes, element->count, error) &&
+            array_reserve(&surface->corners, 3 * element->count, error));
+}
+
 static bool read_element(PlyReader *ply, const PlyElement *element, rt_error *error) {
+    if (!reserve_for(&ply->surface, element, error))
+        return false;
     for (size_t i = 0; i < element->count; i++)
         if (!read_record(ply, element, error) || !add_record(ply, element, error)) {
             error_prefix(error, "%.*s %zu of %zu", WORD_ARGUMENTS(element->name), i + 1,

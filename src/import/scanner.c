@@ -70,14 +70,17 @@ Word scanner_rest(Scanner *scanner) {
     return (Word){first, length};
 }
 
-// Digits past the 19th only count towards the exponent.
-static inline const char *read_digits(const char *at, Decimal *decimal) {
-    for (; is_digit(*at); at++)
+// For more digits than an integer holds: the last ones only count towards the exponent.
+static void keep_leading_digits(const char *at, const char *end, Decimal *decimal) {
+    decimal->digits = 0;
+    for (; at < end; at++) {
+        if (*at == '.')
+            continue;
         if (decimal->digits < UINT64_MAX / 10)
             decimal->digits = decimal->digits * 10 + (uint64_t)(*at - '0');
         else
             decimal->exponent++;
-    return at;
+    }
 }
 
 static inline const char *skip_sign(const char *at) {
@@ -87,9 +90,10 @@ static inline const char *skip_sign(const char *at) {
 static inline const char *read_exponent(const char *at, Decimal *decimal) {
     if ((*at != 'e' && *at != 'E') || !is_digit(*skip_sign(at + 1)))
         return at;
-    Decimal power = {0};
-    const char *end = read_digits(skip_sign(at + 1), &power);
-    const int64_t size = power.digits < INT32_MAX ? (int64_t)power.digits : INT32_MAX;
+    const char *first = skip_sign(at + 1);
+    uint64_t power = 0;
+    const char *end = read_digits(first, &power);
+    const int64_t size = end - first <= 9 ? (int64_t)power : INT32_MAX;
     decimal->exponent += at[1] == '-' ? -size : size;
     return end;
 }
@@ -127,14 +131,16 @@ bool scanner_try_number(Scanner *scanner, double *number) {
     scanner_skip_blanks(scanner);
     const char *first = skip_sign(scanner->at);
     Decimal decimal = {0};
-    const char *at = read_digits(first, &decimal);
+    const char *at = read_digits(first, &decimal.digits);
     bool has_digits = at > first;
     if (*at == '.') {
         const char *fraction = at + 1;
-        at = read_digits(fraction, &decimal);
+        at = read_digits(fraction, &decimal.digits);
         decimal.exponent -= at - fraction;
         has_digits = at > fraction || (has_digits && *at != '#');
     }
+    if (at - first > MAX_EXACT_DIGITS)
+        keep_leading_digits(first, at, &decimal);
     at = read_exponent(at, &decimal);
     if (!has_digits || !ends_number(*at))
         return try_non_finite(scanner, number);

@@ -5,6 +5,8 @@
 
 #include "base/file.h"
 
+enum { MAX_EXACT_DIGITS = 19 };
+
 // The text ends at a zero byte.
 typedef struct {
     const char *start, *at;
@@ -54,6 +56,15 @@ static inline bool ends_line(char c) {
 
 static inline bool ends_number(char c) {
     return !is_visible(c) || c == '#' || c == '\\';
+}
+
+// Appends the digits at `at` to `*number`, which may wrap round past MAX_EXACT_DIGITS.
+static inline const char *read_digits(const char *at, uint64_t *number) {
+    uint64_t sum = *number;
+    for (uint64_t digit; (digit = (uint64_t)(unsigned char)*at - '0') <= 9; at++)
+        sum = sum * 10 + digit;
+    *number = sum;
+    return at;
 }
 
 // Whether the word is `lower_case` in any letter case.

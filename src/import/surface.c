@@ -8,13 +8,13 @@ enum { MAX_GROUPS_AT_POSITION = 64 };
 // The normal that one smoothing group has at one position.
 typedef struct {
     uint32_t group, normal;
-    uint32_t older; // The next of this position's, counted from 1; 0 is none.
+    uint32_t older; // The next of this position's; 0 is none.
 } SharedNormal;
 
 typedef struct {
     Surface *surface;
-    uint32_t *newest; // For each position, like SharedNormal.older.
-    ARRAY(SharedNormal) shared;
+    uint32_t *newest;           // For each position, like SharedNormal.older.
+    ARRAY(SharedNormal) shared; // Item 0 is not used.
 } Smoother;
 
 void surface_free(Surface *surface) {
@@ -26,14 +26,6 @@ void surface_free(Surface *surface) {
     free(surface->corners.items);
     free(surface->face_sizes.items);
     free(surface->runs.items);
-}
-
-bool attribute_set_corner(Attribute *attribute, size_t corner, uint32_t index, rt_error *error) {
-    while (attribute->corners.count <= corner)
-        if (!array_append(&attribute->corners, NONE, error))
-            return false;
-    attribute->corners.items[corner] = index;
-    return true;
 }
 
 static void drop_last_corners(Surface *surface, size_t count) {
@@ -72,7 +64,7 @@ static bool find_shared_normal(Smoother *smoother, uint32_t position, uint32_t g
                                uint32_t *normal, rt_error *error) {
     uint32_t link = smoother->newest[position];
     for (int step = 0; link && step < MAX_GROUPS_AT_POSITION; step++) {
-        const SharedNormal *shared = &smoother->shared.items[link - 1];
+        const SharedNormal *shared = &smoother->shared.items[link];
         *normal = shared->normal;
         if (shared->group == group)
             return true;
@@ -81,7 +73,7 @@ static bool find_shared_normal(Smoother *smoother, uint32_t position, uint32_t g
     Attribute *normals = &smoother->surface->attributes[ATTRIBUTE_NORMAL];
     *normal = (uint32_t)normals->values.count;
     const SharedNormal added = {group, *normal, smoother->newest[position]};
-    smoother->newest[position] = (uint32_t)smoother->shared.count + 1;
+    smoother->newest[position] = (uint32_t)smoother->shared.count;
     return array_append(&smoother->shared, added, error) && array_push(&normals->values, error);
 }
 
@@ -129,7 +121,7 @@ static bool smooth_run(Smoother *smoother, const FaceRun *run, rt_error *error) 
 bool surface_smooth(Surface *surface, rt_error *error) {
     Smoother smoother = {.surface = surface,
                          .newest = ALLOCATE(uint32_t, surface->positions.count, error)};
-    bool done = smoother.newest != NULL;
+    bool done = smoother.newest && array_extend(&smoother.shared, 1, error);
     for (size_t i = 0; done && i < surface->runs.count; i++)
         if (surface->runs.items[i].smoothing)
             done = smooth_run(&smoother, &surface->runs.items[i], error);

@@ -49,9 +49,6 @@ void surface_free(Surface *surface);
 // Gives a normal to each corner in a smoothing group that has none.
 bool surface_smooth(Surface *surface, rt_error *error);
 
-// Sets the index of one corner's value, however long the list is so far.
-bool attribute_set_corner(Attribute *attribute, size_t corner, uint32_t index, rt_error *error);
-
 // Grey and matte, for what has no material; white under vertex colours or a texture.
 SceneMaterial material_clay(bool white);
 
@@ -78,6 +75,18 @@ static inline bool surface_add_position(Surface *surface, Point position, rt_err
 static inline bool attribute_add(Attribute *attribute, const double value[3], rt_error *error) {
     const Triple triple = {{(float)value[0], (float)value[1], (float)value[2]}};
     return array_append(&attribute->values, triple, error);
+}
+
+// Sets the index of one corner's value, however long the list is so far.
+static inline bool attribute_set_corner(Attribute *attribute, size_t corner, uint32_t index,
+                                        rt_error *error) {
+    while (attribute->corners.count < corner)
+        if (!array_append(&attribute->corners, NONE, error))
+            return false;
+    if (corner == attribute->corners.count)
+        return array_append(&attribute->corners, index, error);
+    attribute->corners.items[corner] = index;
+    return true;
 }
 
 // The index of a corner's value, or NONE.

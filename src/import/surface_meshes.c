@@ -6,6 +6,9 @@
 // Bounds the search at a position with very many vertices; a duplicate does no harm.
 enum { MAX_VERTICES_COMPARED = 8 };
 
+// How many times its own size a model must be from zero to be moved.
+enum { FAR_IN_SIZES = 8 };
+
 typedef struct {
     uint32_t corner; // The first that uses it.
     uint32_t older;  // The next vertex at this position, counted from 1; 0 is none.
@@ -44,21 +47,18 @@ bool place_last_mesh(rt_scene *scene, uint32_t material, Point origin, rt_error 
     return scene_add_object(scene, &object, error);
 }
 
-// The centre, on each axis where the model is so far from zero that floats would lose its detail.
+// Zero, unless the model is so far from there that floats would lose its detail: then one of its
+// own points.
 static Point choose_origin(const Surface *surface) {
-    Point low = surface->positions.items[surface->corners.items[0]], high = low, origin = {0};
-    for (size_t i = 0; i < surface->corners.count; i++)
-        for (int axis = 0; axis < 3; axis++) {
-            const double value = surface->positions.items[surface->corners.items[i]].v[axis];
-            low.v[axis] = value < low.v[axis] ? value : low.v[axis];
-            high.v[axis] = value > high.v[axis] ? value : high.v[axis];
-        }
-    const double size = point_length(point_subtract(high, low));
-    for (int axis = 0; axis < 3; axis++) {
-        const double centre = (low.v[axis] + high.v[axis]) / 2;
-        origin.v[axis] = fabs(centre) > 4 * size ? centre : 0;
+    const Point first = surface->positions.items[surface->corners.items[0]];
+    const double near = point_dot(first, first) / (FAR_IN_SIZES * FAR_IN_SIZES);
+    for (size_t i = 0; i < surface->corners.count; i++) {
+        const Point offset =
+            point_subtract(surface->positions.items[surface->corners.items[i]], first);
+        if (point_dot(offset, offset) >= near)
+            return (Point){0};
     }
-    return origin;
+    return first;
 }
 
 // Exporters write such normals and UVs for degenerate faces. Tells whether there were any.
@@ -90,7 +90,7 @@ static void linearize_colors(Attribute *colors, bool srgb) {
         for (int channel = 0; channel < 3; channel++) {
             float *value = &colors->values.items[i].v[channel];
             *value = clamp_to_unit(in_bytes ? *value / 255 : *value);
-            const int byte = (int)(*value * 255 + 0.5f);
+            const int byte = (int)lrintf(*value * 255);
             if (srgb || in_bytes)
                 *value = fabsf(*value * 255 - (float)byte) < 1e-3f ? linear_of_byte[byte]
                                                                    : (float)srgb_to_linear(*value);
@@ -113,7 +113,7 @@ static bool corners_match(const Surface *surface, uint32_t a, uint32_t b) {
     return true;
 }
 
-static uint32_t vertex_of_corner(Mesher *mesher, uint32_t corner) {
+static inline uint32_t vertex_of_corner(Mesher *mesher, uint32_t corner) {
     uint32_t *newest = &mesher->newest[mesher->surface->corners.items[corner]];
     uint32_t link = *newest;
     for (int step = 0; link && step < MAX_VERTICES_COMPARED; step++) {

@@ -67,7 +67,7 @@ static void vertices_carry_normals_uvs_and_colours(void **state) {
     const rt_scene *scene = mesh_text_load(
         "model.ply", "\xef\xbb\xbfply\r\nformat ascii 1.0\r\ncomment C:\\\r\nobj_info a\r\nelement "
                      "vertex 4\r\n" XYZ "property float nx\rproperty float ny\rproperty float "
-                                        "nz\rproperty float s\rproperty float t\r"
+                     "nz\rproperty float s\rproperty float t\r"
                      "property float r\nproperty float g\nproperty float b\n" FACE "end_header\r\n"
                      "0 0 0\t0 0 1 0.5 0.25 0.5 0 1\r\n1 0 0 0 0 1 0 0 0 0 0\n\n1 1 0 0 0 1 0 0 0 "
                      "0 0 \r0 1 0 0 0 1 0 0 0 0 0\n4 0 1 2 3");

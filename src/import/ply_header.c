@@ -107,7 +107,8 @@ static bool read_property(Scanner *scanner, PlyHeader *header, rt_error *error) 
     return array_append(&element->properties, property, error);
 }
 
-// Other lines are comments, also where a writer forgot to say so.
+// Some writers leave out the word "comment". Among the elements such a line could be a damaged
+// property, and passing over it would shift all the data.
 static bool read_line(Scanner *scanner, Word keyword, PlyHeader *header, rt_error *error) {
     if (word_is(keyword, "element"))
         return read_element(scanner, header, error);
@@ -122,7 +123,10 @@ static bool read_line(Scanner *scanner, Word keyword, PlyHeader *header, rt_erro
     }
     if (word_is(keyword, "comment") && word_is(scanner_word(scanner), "texturefile"))
         return array_append(&header->textures, scanner_rest(scanner), error);
-    return true;
+    if (!header->elements.count || word_is(keyword, "comment") || word_is(keyword, "obj_info"))
+        return true;
+    scanner->at = keyword.text;
+    return scanner_expected(scanner, "element, property or end_header", error);
 }
 
 static size_t least_record_bytes(const PlyElement *element, PlyFormat format) {

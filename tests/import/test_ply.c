@@ -121,6 +121,7 @@ static void bad_files_name_the_cause(void **state) {
         {"ply\nformat zipped 1.0\n", "line 2: expected a PLY format"},
         {ASCII "property float x\n", "before any element"},
         {ASCII "element vertex -1\n", "count"},
+        {ASCII "Made by hand\nelement vertex 1\npropety float x\n", "line 5: expected element"},
         {ASCII "element vertex 1\nproperty half x\n", "\"half\""},
         {ASCII "element vertex 1\nproperty float x\nend_header\n1\n", "lack x, y or z"},
         {ASCII "element vertex 3\n" XYZ TRIANGLE, "point cloud"},

@@ -29,10 +29,11 @@ static bool read_png(spng_ctx *png, size_t size, Bitmap *bitmap, rt_error *error
 }
 
 bool decode_png(const uint8_t *data, size_t size, Bitmap *bitmap, rt_error *error) {
-    // Each chunk's CRC already covers the data.
+    // The chunks' CRCs cover the data, once the file is read to its end.
     spng_ctx *png = spng_ctx_new(SPNG_CTX_IGNORE_ADLER32);
     const bool decoded = check_png(png ? spng_set_png_buffer(png, data, size) : SPNG_EMEM, error) &&
-                         read_png(png, size, bitmap, error);
+                         read_png(png, size, bitmap, error) &&
+                         check_png(spng_decode_chunks(png), error);
     spng_ctx_free(png);
     return decoded;
 }
@@ -43,9 +44,11 @@ static bool check_jpeg(tjhandle jpeg, int result, rt_error *error) {
 
 static bool read_jpeg(tjhandle jpeg, const uint8_t *data, size_t size, Bitmap *bitmap,
                       rt_error *error) {
-    int width = 0, height = 0, subsampling, color_space;
+    int width = 0, height = 0, subsampling, color_space = TJCS_RGB;
     const int result =
         tjDecompressHeader3(jpeg, data, size, &width, &height, &subsampling, &color_space);
+    if (color_space == TJCS_CMYK || color_space == TJCS_YCCK)
+        return fail(error, RT_ERROR_INPUT, "CMYK colour is not supported");
     // Huffman coding spends at least one bit on each block of 8x8.
     const Claim claim = {(uint64_t)width, (uint64_t)height, size * 8 * 64};
     return check_jpeg(jpeg, result, error) && bitmap_allocate_rgba8(bitmap, claim, error) &&

@@ -223,9 +223,8 @@ static exr_result_t unpack_chunk(exr_decode_pipeline_t *pipeline) {
     return EXR_ERR_SUCCESS;
 }
 
-static exr_result_t decode_chunk(const Reading *reading, size_t index,
-                                 exr_decode_pipeline_t *pipeline) {
-    const LayerFile *file = reading->file;
+static exr_result_t decode_chunk(ChunkPlace *place, size_t index, exr_decode_pipeline_t *pipeline) {
+    const LayerFile *file = place->reading->file;
     exr_chunk_info_t chunk;
     exr_result_t result = locate_chunk(file, index, &chunk);
     if (!result)
@@ -235,9 +234,7 @@ static exr_result_t decode_chunk(const Reading *reading, size_t index,
     if (result)
         return result;
 
-    ChunkPlace place = {reading, index % chunk_columns(file) * file->chunk_width,
-                        index / chunk_columns(file) * file->chunk_height};
-    pipeline->decoding_user_data = &place;
+    pipeline->decoding_user_data = place;
     pipeline->unpack_and_convert_fn = unpack_chunk;
     // Such a chunk is stored as it is, which the library overlooks for B44.
     if (chunk.packed_size == chunk.unpacked_size)
@@ -251,9 +248,12 @@ static void read_chunk(void *context, size_t index) {
     Reading *reading = context;
     if (reading->result)
         return;
+    const LayerFile *file = reading->file;
+    ChunkPlace place = {reading, index % chunk_columns(file) * file->chunk_width,
+                        index / chunk_columns(file) * file->chunk_height};
     exr_decode_pipeline_t pipeline = EXR_DECODE_PIPELINE_INITIALIZER;
-    const exr_result_t result = decode_chunk(reading, index, &pipeline);
-    exr_decoding_destroy(reading->file->context, &pipeline);
+    const exr_result_t result = decode_chunk(&place, index, &pipeline);
+    exr_decoding_destroy(file->context, &pipeline);
     if (result)
         reading->result = result;
 }

@@ -89,8 +89,9 @@ static void encode(const Tonemap *map, float *linear, size_t pixels, uint8_t *re
 }
 
 static void expose(const float *rgba, size_t pixels, float gain, float *restrict linear) {
-    for (size_t i = 0; i < 4 * pixels; i++)
-        linear[i] = lesser(greater(rgba[i] * gain, 0), BRIGHTEST);
+    for (size_t i = 0; i < pixels; i++)
+        for (size_t c = 0; c < 4; c++)
+            linear[4 * i + c] = lesser(greater(rgba[4 * i + c] * gain, 0), BRIGHTEST);
 }
 
 static void map_straight_run(const Tonemap *map, const float *rgba, size_t pixels, uint8_t *codes) {

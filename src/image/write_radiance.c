@@ -25,7 +25,7 @@ static void encode_pixel(const float *rgb, uint8_t *rgbe, size_t stride) {
     const uint32_t exponent = ((FloatBits){peak}.bits + (1u << 15)) >> 23;
     const float scale = (FloatBits){.bits = (2 * 127 + 7 - exponent) << 23}.value;
     for (size_t c = 0; c < 3; c++)
-        rgbe[c * stride] = peak > 0 ? (uint8_t)((double)(clamped[c] * scale) + 0.5) : 0;
+        rgbe[c * stride] = peak > 0 ? (uint8_t)(((int)(2 * scale * clamped[c]) + 1) / 2) : 0;
     rgbe[3 * stride] = peak > 0 ? (uint8_t)(exponent + RGBE_EXPONENT_BIAS - 127 - 7) : 0;
 }
 

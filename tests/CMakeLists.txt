@@ -1,6 +1,10 @@
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 pkg_check_modules(spirv_cross REQUIRED IMPORTED_TARGET spirv-cross-c-shared)
 
+if(RT_SANITIZE)
+  target_sources(rt_core INTERFACE sanitizer_setup.c)
+endif()
+
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC .)

@@ -60,7 +60,7 @@ KERNEL vec3 apply_operation(Operands operands) {
     uint index = 0u;
 #define APPLY(statement, exact)                                                                    \
     if (operands.operation == index++)                                                             \
-        statement;
+        (statement);
     VEC3_OPERATIONS(APPLY)
     return r;
 }

@@ -6,9 +6,15 @@ layout(local_size_x = 256) in;
 const uint ADD = 0, SCALE = 1, SAXPY = 2; // As in rt_vector_op.
 layout(constant_id = 0) const uint operation = ADD;
 
-layout(std430, binding = 0) buffer A { vec4 a[]; };
-layout(std430, binding = 1) buffer B { vec4 b[]; };
-layout(std430, binding = 2) writeonly buffer C { vec4 c[]; };
+layout(std430, binding = 0) buffer A {
+    vec4 a[];
+};
+layout(std430, binding = 1) buffer B {
+    vec4 b[];
+};
+layout(std430, binding = 2) writeonly buffer C {
+    vec4 c[];
+};
 
 layout(push_constant) uniform Push {
     uint vec4_count;

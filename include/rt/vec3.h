@@ -12,8 +12,11 @@
 
 #ifdef VULKAN // Defined by the GLSL compiler.
 
+#extension GL_EXT_control_flow_attributes : require
+
 #define KERNEL
 #define STRUCT(Name) struct Name
+#define UNROLL [[unroll]]
 
 #define packed_vec3 vec3
 #define unpack(v) (v)
@@ -40,6 +43,24 @@ vec3 unfused_cross(vec3 a, vec3 b) {
     return product;
 }
 
+vec3 weighted_sum(vec3 a, vec3 b, vec3 c, vec3 weights) {
+    precise vec3 sum = fma(a, vec3(weights.x), fma(b, vec3(weights.y), c * weights.z));
+    return sum;
+}
+
+vec3 with_sign_of(vec3 magnitude, vec3 signs) {
+    return uintBitsToFloat(floatBitsToUint(magnitude) | (floatBitsToUint(signs) & 0x80000000u));
+}
+
+vec4 bytes_as_floats(uint word) {
+    return vec4(uvec4(word, word >> 8, word >> 16, word >> 24) & 0xffu);
+}
+
+uint lanes_at_most(vec4 a, vec4 b) {
+    uvec4 bits = mix(uvec4(0u), uvec4(1u, 2u, 4u, 8u), lessThanEqual(a, b));
+    return bits.x | bits.y | bits.z | bits.w;
+}
+
 #else // C11 with the vector extension of gcc and clang.
 
 #include <math.h>
@@ -52,11 +73,13 @@ vec3 unfused_cross(vec3 a, vec3 b) {
 #define STRUCT(Name)                                                                               \
     typedef struct Name Name;                                                                      \
     struct Name
+#define UNROLL
 #define precise
 
 typedef uint32_t uint;
 typedef float vec2 __attribute__((vector_size(8)));
 typedef float vec4 __attribute__((vector_size(16)));
+typedef int ivec4 __attribute__((vector_size(16)));
 typedef uint uvec2 __attribute__((vector_size(8)));
 typedef uint uvec4 __attribute__((vector_size(16)));
 
@@ -145,10 +168,9 @@ KERNEL vec3 vec3_max(vec3 a, vec3 b) {
     return __builtin_ia32_maxps(a, b);
 }
 
-KERNEL bool signs_differ(vec3 v) {
-    int negative = __builtin_ia32_movmskps((vec4)(v < 0.0f)) & 7;
-    int positive = __builtin_ia32_movmskps((vec4)(v > 0.0f)) & 7;
-    return negative * positive != 0;
+// Bit k is set if a[k] <= b[k].
+KERNEL uint lanes_at_most(vec4 a, vec4 b) {
+    return (uint)__builtin_ia32_movmskps((vec4)(a <= b));
 }
 #define RT_KEEP_ROUNDED(v) __asm__("" : "+x"(v))
 #else
@@ -160,11 +182,41 @@ KERNEL vec3 vec3_max(vec3 a, vec3 b) {
     return vec4(fmaxf(a[0], b[0]), fmaxf(a[1], b[1]), fmaxf(a[2], b[2]), fmaxf(a[3], b[3]));
 }
 
-KERNEL bool signs_differ(vec3 v) {
-    return fminf(v[0], fminf(v[1], v[2])) < 0.0f && fmaxf(v[0], fmaxf(v[1], v[2])) > 0.0f;
+KERNEL uint lanes_at_most(vec4 a, vec4 b) {
+    const uvec4 bits = (uvec4)(a <= b) & (uvec4){1, 2, 4, 8};
+    return bits[0] | bits[1] | bits[2] | bits[3];
 }
 #define RT_KEEP_ROUNDED(v) __asm__("" : "+m"(v))
 #endif
+
+// Whether one component is below zero and another above.
+KERNEL bool signs_differ(vec3 v) {
+    return (~lanes_at_most(v, splat(0.0f)) & 7u) * (~lanes_at_most(splat(0.0f), v) & 7u) != 0u;
+}
+
+// For a magnitude that is not negative.
+KERNEL vec3 with_sign_of(vec3 magnitude, vec3 signs) {
+    return (vec3)((uvec4)magnitude | ((uvec4)signs & 0x80000000u));
+}
+
+// Lowest byte first.
+KERNEL vec4 bytes_as_floats(uint word) {
+    const uvec4 bytes = (uvec4){word, word >> 8, word >> 16, word >> 24} & 0xffu;
+    return __builtin_convertvector((ivec4)bytes, vec4);
+}
+
+// Every lane goes through the same operations, so equal inputs give equal bits in any lane.
+KERNEL vec3 weighted_sum(vec3 a, vec3 b, vec3 c, vec3 weights) {
+    return a * weights[0] + (b * weights[1] + c * weights[2]);
+}
+
+KERNEL vec3 vec3_floor(vec3 v) {
+#ifdef __SSE4_1__
+    return __builtin_ia32_roundps(v, 9);
+#else
+    return vec3(floorf(v[0]), floorf(v[1]), floorf(v[2]));
+#endif
+}
 
 KERNEL vec3 vec3_abs(vec3 v) {
     return (vec3)((uvec4)v & 0x7fffffffu);
@@ -182,7 +234,7 @@ KERNEL vec3 vec3_exp(vec3 v) {
 #define abs(x) _Generic((x), float : fabsf, int : abs, vec3 : vec3_abs)(x)
 #define exp(x) _Generic((x), float : expf, vec3 : vec3_exp, default : exp)(x)
 #define sqrt(x) _Generic((x), float : sqrtf, default : sqrt)(x)
-#define floor(x) _Generic((x), float : floorf, default : floor)(x)
+#define floor(x) _Generic((x), float : floorf, vec3 : vec3_floor, default : floor)(x)
 #define log(x) _Generic((x), float : logf, default : log)(x)
 #define pow(x, y) _Generic((x), float : powf, default : pow)(x, y)
 #define sin(x) _Generic((x), float : sinf, default : sin)(x)

@@ -23,6 +23,10 @@ KERNEL float safe_sqrt(float x) {
     return sqrt(max(x, 0.0f));
 }
 
+KERNEL float fraction(float x) {
+    return x - floor(x);
+}
+
 KERNEL float average(vec3 v) {
     return (v[0] + v[1] + v[2]) * (1.0f / 3.0f);
 }
@@ -30,6 +34,11 @@ KERNEL float average(vec3 v) {
 KERNEL vec3 normalize_or(vec3 v, vec3 fallback) {
     float length2 = squared_length(v);
     return length2 > TINY ? v * inversesqrt(length2) : fallback;
+}
+
+// The same for a vector of any scale, such as the cross product of two tiny edges.
+KERNEL vec3 direction_or(vec3 v, vec3 fallback) {
+    return normalize_or(v * (1.0f / max(max_component(abs(v)), 1e-37f)), fallback);
 }
 
 // Three axes. Orthonormal where it holds a surface's tangents and normal.
@@ -62,6 +71,23 @@ KERNEL vec2 circle_point(float turn) {
     // Vulkan bounds the error of sin and cos only on [-pi, pi].
     float angle = (turn - 0.5f) * (2.0f * PI);
     return vec2(cos(angle), sin(angle));
+}
+
+// The angle of (x, y) in turns, from -0.5 to 0.5, to within 1e-7. Vulkan allows its atan an error
+// of 4096 ULP, which is texels wide in a large image, and the C library's is slow.
+KERNEL float turns_of(float x, float y) {
+    float t = min(abs(x), abs(y)) / max(max(abs(x), abs(y)), TINY);
+    float t2 = t * t;
+    float turns =
+        t *
+        (0.159154407f +
+         t2 * (-0.0530277237f +
+               t2 * (0.0315336864f +
+                     t2 * (-0.0210839993f +
+                           t2 * (0.0127021824f + t2 * (-0.00536750278f + t2 * 0.00108898789f))))));
+    turns = abs(y) > abs(x) ? 0.25f - turns : turns;
+    turns = x < 0.0f ? 0.5f - turns : turns;
+    return y < 0.0f ? -turns : turns;
 }
 
 // The unit vector at height `z`, `turn` of the way round the z axis.

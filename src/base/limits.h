@@ -8,6 +8,7 @@ enum {
     MAX_DEPTH = 1 << 16,
     MAX_TRIANGLES = 1 << 28, // Stored ones: a mesh counts once, however often it is placed.
     MAX_OBJECTS = 1 << 24,   // After groups and instances are expanded.
+    MAX_LIGHTS = 1 << 24,    // Each glowing triangle is one.
     MAX_NESTING = 1024,      // Of groups and of node trees.
 };
 

@@ -18,6 +18,11 @@ void *allocate(size_t count, size_t item_size, rt_error *error);
         size_t count, capacity;                                                                    \
     }
 
+// Gives an empty array exactly `length` zeroed items.
+#define array_allocate(array, length, error)                                                       \
+    (((array)->items = allocate((array)->count = (array)->capacity = (length),                     \
+                                sizeof *(array)->items, error)) != NULL)
+
 // Appends `added` zeroed items and gives the first of them, or NULL with the array unchanged.
 #define array_extend(array, added, error)                                                          \
     ((__typeof__((array)->items))array_extend_untyped(&(array)->items, &(array)->count,            \

@@ -1,4 +1,4 @@
-add_executable(rt EXCLUDE_FROM_ALL
+add_executable(rt
   agreement.c arguments.c bench.c commands.c console.c diff.c help.c lists.c main.c opener.c
   options.c outputs.c progress.c render.c report.c signals.c stage.c subject.c suggestion.c
   values.c vecadd.c)

@@ -39,7 +39,7 @@ Path output_default(const char *source) {
     return path;
 }
 
-ExitCode output_check(const char *path, const Arguments *arguments) {
+ExitCode outputs_check_one(const char *path, const Arguments *arguments) {
     if (is_input(path, arguments))
         return usage_error("%s is an input; writing there would destroy it", path);
     const bool folder_to_come = arguments->outputs.count == 0 &&

@@ -14,7 +14,7 @@ Path output_default(const char *source);
 
 // Reports an output that cannot be written, or that is one of the command's inputs. The folder of
 // the default output need not exist yet.
-ExitCode output_check(const char *path, const Arguments *arguments);
+ExitCode outputs_check_one(const char *path, const Arguments *arguments);
 
 // Makes the folder of the default output, if that is the output.
 void output_make_folder(const Arguments *arguments);

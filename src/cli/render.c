@@ -23,7 +23,7 @@ static bool is_ppm(const char *path) {
 static ExitCode check_outputs(const Words *outputs, const Arguments *arguments) {
     bool any_ppm = false;
     for (size_t i = 0; i < outputs->count; i++) {
-        const ExitCode code = output_check(outputs->items[i], arguments);
+        const ExitCode code = outputs_check_one(outputs->items[i], arguments);
         if (code != EXIT_DONE)
             return code;
         any_ppm |= is_ppm(outputs->items[i]);

@@ -1,0 +1,15 @@
+target_sources(rt_core PRIVATE tracer.c)
+
+function(add_cpu_kernel name)
+  add_library(kernel_${name} OBJECT kernel.c)
+  target_include_directories(kernel_${name} PRIVATE $<TARGET_PROPERTY:rt_core,INCLUDE_DIRECTORIES>)
+  target_compile_definitions(kernel_${name} PRIVATE TRACE_ITEM=trace_item_${name})
+  target_compile_options(kernel_${name} PRIVATE -ffp-contract=fast -fno-trapping-math ${ARGN})
+  target_sources(rt_core PRIVATE $<TARGET_OBJECTS:kernel_${name}>)
+endfunction()
+
+add_cpu_kernel(portable)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  add_cpu_kernel(avx2 -march=x86-64-v3)
+  add_cpu_kernel(avx512 -march=x86-64-v4)
+endif()

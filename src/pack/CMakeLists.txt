@@ -1,3 +1,6 @@
+target_sources(rt_core PRIVATE background.c bounds.c fog.c hierarchy.c lights.c materials.c meshes.c
+                               objects.c space.c spheres.c textures.c view.c world.c)
+
 
 # The material's tables are integrals of the kernel's own functions, computed during the build.
 add_executable(make_albedo_tables make_albedo_tables.c)

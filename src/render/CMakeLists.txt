@@ -1,1 +1,1 @@
-target_sources(rt_core PRIVATE device.c vector.c)
+target_sources(rt_core PRIVATE device.c renderer.c schedule.c vector.c)

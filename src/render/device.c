@@ -24,6 +24,7 @@ static bool open_gpu(rt_device *device, const char *wanted, rt_error *error) {
         return false;
     device->info = adapter->info;
     device->gpu = gpu_open(&device->instance->vk, adapter, error);
+    device->workspace.gpu = device->gpu;
     return device->gpu != NULL;
 }
 
@@ -68,6 +69,8 @@ const rt_device_info *rt_device_describe(const rt_device *device) {
 void rt_device_destroy(rt_device *device) {
     if (!device)
         return;
+    if (device->gpu)
+        workspace_release(&device->workspace);
     gpu_close(device->gpu);
     vulkan_instance_destroy(device->instance);
     free(device);

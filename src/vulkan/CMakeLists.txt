@@ -4,5 +4,7 @@ target_include_directories(rt_core SYSTEM PUBLIC ${vulkan_INCLUDE_DIRS})
 target_link_libraries(rt_core PUBLIC ${CMAKE_DL_LIBS})
 
 target_sources(rt_core PRIVATE adapter.c api.c buffer.c commands.c gpu.c instance.c pipeline.c
-                               transfer.c vecadd.c)
+                               tracer.c transfer.c vecadd.c workspace.c)
+embed_shader(rt_core ${PROJECT_SOURCE_DIR}/shaders/trace.comp)
+embed_shader(rt_core ${PROJECT_SOURCE_DIR}/shaders/film.comp)
 embed_shader(rt_core ${PROJECT_SOURCE_DIR}/shaders/vecadd.comp)

@@ -8,7 +8,9 @@ layout(local_size_x = 8, local_size_y = 8) in;
 layout(constant_id = 0) const bool weighted = false;
 layout(constant_id = 1) const uint bias = 0;
 
-layout(std430, buffer_reference, buffer_reference_align = 16) buffer Words { uint items[]; };
+layout(std430, buffer_reference, buffer_reference_align = 16) buffer Words {
+    uint items[];
+};
 
 struct Sources {
     uvec2 values, weights;
@@ -19,7 +21,9 @@ layout(std140, binding = 0) uniform Addresses {
     uvec2 sums;
 };
 
-layout(push_constant) uniform Push { uint factor; };
+layout(push_constant) uniform Push {
+    uint factor;
+};
 
 void main() {
     const uint i = gl_LocalInvocationIndex;

@@ -1,0 +1,48 @@
+// Walks a uniform grid of spheres, cell by cell (Amanatides and Woo, 1987).
+#ifndef KERNEL_GRID_H
+#define KERNEL_GRID_H
+
+#include "kernel/shapes.h"
+
+KERNEL Hit grid_trace(Ray ray, Hit hit, bool any_hit) {
+    vec3 size = unpack(WORLD.grid.size);
+    vec3 origin = (ray.origin - unpack(WORLD.grid.low)) * WORLD.grid.inverse_cell_size;
+    vec3 t_per_cell = reciprocal_direction(ray.direction) * WORLD.grid.cell_size;
+    Span span = slab_span(-origin, size - origin, t_per_cell);
+    float t_start = max(span.enter, 0.0f);
+    if (t_start >= min(span.leave, hit.t))
+        return hit;
+
+    // Distances count from here, so that steps do not vanish beside a distant camera's t.
+    vec3 start = origin + (t_start * WORLD.grid.inverse_cell_size) * ray.direction;
+    vec3 first = floor(clamp(start, splat(0.0f), size * 0.999999f));
+    vec3 t_step = abs(t_per_cell);
+    vec3 t_next = (first + 0.5f - start) * t_per_cell + 0.5f * t_step;
+
+    uint row = WORLD.grid.row_stride;
+    uint layer = WORLD.grid.layer_stride;
+    uint cell = to_uint(first[0]) + to_uint(first[1]) * row + to_uint(first[2]) * layer;
+    uint step_x = t_per_cell[0] < 0.0f ? 0u - 1u : 1u;
+    uint step_y = t_per_cell[1] < 0.0f ? 0u - row : row;
+    uint step_z = t_per_cell[2] < 0.0f ? 0u - layer : layer;
+
+    for (;;) {
+        // Rounding can take one step too many; testing a wrong cell's spheres does no harm.
+        uint content = AT(cells, min(cell, WORLD.grid.last_cell));
+        uint sphere = content >> GRID_COUNT_BITS;
+        uint end = sphere + (content & ((1u << GRID_COUNT_BITS) - 1u));
+        for (; sphere < end; sphere++)
+            hit = intersect_sphere(AT(spheres, sphere), sphere, ray, hit);
+
+        float t = min_component(t_next);
+        if (!(t < min(span.leave, hit.t) - t_start) || (any_hit && hit.object != NONE))
+            return hit;
+        bool along_x = t == t_next[0];
+        bool along_y = !along_x && t == t_next[1];
+        cell += along_x ? step_x : along_y ? step_y : step_z;
+        t_next += vec3(along_x ? t_step[0] : 0.0f, along_y ? t_step[1] : 0.0f,
+                       along_x || along_y ? 0.0f : t_step[2]);
+    }
+}
+
+#endif

@@ -1,0 +1,263 @@
+// A light path, and the stages that take it from one bounce to the next.
+#ifndef KERNEL_PATH_H
+#define KERNEL_PATH_H
+
+#include "kernel/bsdf.h"
+#include "kernel/camera.h"
+#include "kernel/fog.h"
+#include "kernel/light_tree.h"
+#include "kernel/lights.h"
+#include "kernel/trace.h"
+
+#ifndef ROULETTE_START
+#define ROULETTE_START 3u
+#define ROULETTE_THRESHOLD 0.25f
+#endif
+
+// Lives in registers across every traversal, so each field costs speed.
+STRUCT(Path) {
+    Ray ray;
+    Sampler random;
+    uint bounce;
+    bool ended;
+    vec3 throughput;
+    vec3 sum;             // Of this path's light and that of the paths before it in its block.
+    float pdf;            // Of the ray's direction; 0 if light sampling could not have found it.
+    vec3 receiver_normal; // At the ray's origin.
+    uint interior;        // The pbr_materials entry of the solid that the ray is in, or NONE.
+};
+
+// Light that counts unless something is in the way.
+STRUCT(Shadow) {
+    Ray ray;
+    float t_max;
+    vec3 radiance;
+};
+
+STRUCT(Shaded) {
+    Path path;
+    Shadow shadow;
+};
+
+KERNEL Path path_start(vec2 pixel, Sampler random, vec3 sum) {
+    Path path;
+    path.ray = camera_ray(pixel, random);
+    path.random = random;
+    path.bounce = 0u;
+    path.ended = false;
+    path.throughput = splat(1.0f);
+    path.sum = sum;
+    path.pdf = 0.0f;
+    path.receiver_normal = splat(0.0f);
+    path.interior = NONE;
+    return path;
+}
+
+KERNEL float path_1d(Path path, uint dimension) {
+    return sample_1d(path.random, bounce_dimension(path.bounce, dimension));
+}
+
+KERNEL vec2 path_2d(Path path, uint dimension) {
+    return sample_2d(path.random, bounce_dimension(path.bounce, dimension));
+}
+
+// The only way into the film. It compares bits, since Vulkan may assume that NaN does not exist.
+KERNEL Path add_light(Path path, vec3 radiance) {
+    if (bits_of_float(radiance[0] + radiance[1] + radiance[2]) < bits_of_float(1e28f))
+        path.sum += radiance;
+    return path;
+}
+
+// The power heuristic: the share of a sample drawn with `pdf` when `other_pdf` competes.
+KERNEL float mis_weight(float pdf, float other_pdf) {
+    return pdf > 0.0f ? 1.0f / (1.0f + square(min(other_pdf / pdf, 1e18f))) : 1.0f;
+}
+
+KERNEL Receiver receiver_at(vec3 position, vec3 normal) {
+    Receiver receiver;
+    receiver.position = position;
+    receiver.normal = normal;
+    return receiver;
+}
+
+// Whether the last bounce also tried to reach this light by sampling it.
+KERNEL bool was_sampled(Path path, uint light) {
+    return HAS(FEATURE_LIGHT_SAMPLING) && path.pdf > 0.0f && light != NONE;
+}
+
+KERNEL float scattered_share(Path path, uint light, float light_density) {
+    Receiver receiver = receiver_at(path.ray.origin, path.receiver_normal);
+    return mis_weight(path.pdf, light_density * light_probability(light, receiver));
+}
+
+KERNEL Path leave_scene(Path path) {
+    BackgroundSample sky = background_towards(path.ray.direction);
+    if (HAS(FEATURE_ENVIRONMENT) && sky.pdf > 0.0f && was_sampled(path, WORLD.background.light))
+        sky.radiance *= scattered_share(path, WORLD.background.light, sky.pdf);
+    path.ended = true;
+    return add_light(path, path.throughput * sky.radiance);
+}
+
+KERNEL Path add_emission(Path path, Surface surface, Material material, float t) {
+    // Out of direct view an unlit material is diffuse, so that it lights nothing.
+    bool shows_unlit = material.kind == MATERIAL_UNLIT && path.pdf == 0.0f;
+    path.ended = shows_unlit || material.kind == MATERIAL_LIGHT;
+    if (shows_unlit)
+        return add_light(path, path.throughput * surface_color(surface, material));
+    if (!surface.front && material.two_sided == 0u)
+        return path;
+
+    vec3 radiance = material_emission(material, surface.at);
+    if (max_component(radiance) > 0.0f && was_sampled(path, surface.light))
+        radiance *= scattered_share(path, surface.light, light_pdf(surface.light, path.ray, t));
+    return add_light(path, path.throughput * radiance);
+}
+
+KERNEL vec3 transmittance_inside(uint solid, float t) {
+    if (!HAS(FEATURE_TRANSMISSION) || solid == NONE)
+        return splat(1.0f);
+    return exp(-t * unpack(AT(pbr_materials, solid).absorption));
+}
+
+KERNEL bool bounds_solid(Material material) {
+    return HAS(FEATURE_TRANSMISSION) && material.kind == MATERIAL_PBR &&
+           AT(pbr_materials, material.pbr).solid != 0u;
+}
+
+// The solid that a ray is in if it leaves the surface in this direction.
+KERNEL uint interior_towards(Path path, Surface surface, Material material, vec3 direction) {
+    if (!bounds_solid(material))
+        return path.interior;
+    bool crosses = dot(direction, surface.normal) < 0.0f;
+    if (crosses == surface.front)
+        return material.pbr;
+    return crosses ? NONE : path.interior;
+}
+
+KERNEL Shadow no_shadow(void) {
+    Shadow shadow;
+    shadow.ray = ray_from(splat(0.0f), splat(0.0f), 0.0f);
+    shadow.t_max = 0.0f;
+    shadow.radiance = splat(0.0f);
+    return shadow;
+}
+
+// Next-event estimation: aims a shadow ray at one light.
+KERNEL Shadow aim_at_light(Path path, Surface surface, Material material, Bsdf bsdf) {
+    Shadow shadow = no_shadow();
+    // From just off the surface, as the scattered ray that competes with this one will be.
+    vec3 from = surface.at.position + surface.clearance * surface.normal;
+    LightChoice choice = choose_light(receiver_at(from, path.receiver_normal),
+                                      path_1d(path, DIMENSION_LIGHT_CHOICE));
+    if (choice.probability == 0.0f)
+        return shadow;
+    LightSample light =
+        sample_light(choice.light, from, path.ray.time, path_2d(path, DIMENSION_LIGHT_POINT));
+    if (max_component(light.radiance) <= 0.0f)
+        return shadow;
+
+    ScatterValue scatter = bsdf_evaluate(bsdf, light.direction);
+    float pdf = choice.probability * light.pdf;
+    float weight =
+        light.pdf > 0.0f ? mis_weight(pdf, scatter.pdf) / pdf : 1.0f / choice.probability;
+    shadow.radiance = path.throughput * scatter.value * light.radiance * weight;
+    shadow.ray = ray_leaving(surface, light.direction, path.ray.time);
+    shadow.ray.target = light.key;
+    shadow.ray.noise = ~path.ray.noise;
+    shadow.t_max = FAR;
+    if (!light.distant) {
+        vec3 to_target = light.target - shadow.ray.origin;
+        shadow.ray.direction = normalize_or(to_target, light.direction);
+        shadow.t_max = length(to_target) * (1.0f - ROUNDING);
+        shadow.radiance *= transmittance_inside(
+            interior_towards(path, surface, material, light.direction), shadow.t_max);
+    }
+    return shadow;
+}
+
+// Russian roulette: a dim path ends or, if it is lucky, grows as much brighter.
+KERNEL Path play_roulette(Path path) {
+    float brightness = max_component(path.throughput);
+    path.ended = !(brightness > 0.0f);
+    if (path.bounce >= ROULETTE_START && brightness < ROULETTE_THRESHOLD && !path.ended) {
+        path.ended = path_1d(path, DIMENSION_ROULETTE) * ROULETTE_THRESHOLD >= brightness;
+        path.throughput *= ROULETTE_THRESHOLD / brightness;
+    }
+    return path;
+}
+
+KERNEL Path scatter_path(Path path, Surface surface, Material material, Bsdf bsdf) {
+    ScatterSample scatter =
+        bsdf_sample(bsdf, path_2d(path, DIMENSION_DIRECTION), path_1d(path, DIMENSION_LOBE));
+    path.interior = interior_towards(path, surface, material, scatter.incoming);
+    path.ray = ray_leaving(surface, scatter.incoming, path.ray.time);
+    path.throughput *= scatter.weight;
+    path.pdf = scatter.pdf;
+    path = play_roulette(path);
+    path.bounce++;
+    return path;
+}
+
+// Everything that happens where a ray ends: on a surface, in fog or outside the scene.
+KERNEL Shaded shade(Path path, Hit hit) {
+    Shaded shaded;
+    shaded.shadow = no_shadow();
+    uint fog = NONE;
+    if (HAS(FEATURE_FOG)) {
+        FogCrossing crossing = cross_fog(path.ray, hit.t, path_1d(path, DIMENSION_FOG));
+        fog = crossing.material;
+        hit.t = crossing.t;
+    }
+    if (fog == NONE && hit.object == NONE) {
+        shaded.path = leave_scene(path);
+        return shaded;
+    }
+
+    Surface surface = fog != NONE ? surface_of(path.ray.origin + hit.t * path.ray.direction, fog)
+                                  : surface_at(path.ray, hit);
+    Material material = AT(materials, surface.material);
+    // A solid's back face tells where the ray was, also after it has left a solid within.
+    bool leaves_solid = bounds_solid(material) && !surface.front;
+    path.throughput *= transmittance_inside(leaves_solid ? material.pbr : path.interior, hit.t);
+    if (HAS(FEATURE_EMISSION))
+        path = add_emission(path, surface, material, hit.t);
+
+    path.ended = path.ended || path.bounce + 1u >= VIEW.depth;
+    if (!path.ended) {
+        Bsdf bsdf = bsdf_at(surface, material, -path.ray.direction);
+        path.receiver_normal = bsdf_transmits(bsdf) ? splat(0.0f) : surface.normal;
+        if (HAS(FEATURE_LIGHT_SAMPLING) && !classic_is_smooth(bsdf.classic))
+            shaded.shadow = aim_at_light(path, surface, material, bsdf);
+        path = scatter_path(path, surface, material, bsdf);
+    }
+    shaded.path = path;
+    return shaded;
+}
+
+KERNEL Path connect(Path path, Shadow shadow) {
+    if (!HAS(FEATURE_LIGHT_SAMPLING) || !(max_component(shadow.radiance) > 0.0f) ||
+        is_blocked(shadow.ray, shadow.t_max))
+        return path;
+    return add_light(path, shadow.radiance * fog_transmittance(shadow.ray, shadow.t_max));
+}
+
+KERNEL Path show_normal(Path path, Hit hit) {
+    if (hit.object == NONE)
+        return leave_scene(path);
+    Surface surface = surface_at(path.ray, hit);
+    vec3 normal = shading_normal(surface, AT(materials, surface.material), -path.ray.direction);
+    path.ended = true;
+    return add_light(path, max(0.5f + (surface.front ? 0.5f : -0.5f) * normal, splat(0.0f)));
+}
+
+// One ray segment.
+KERNEL Path path_advance(Path path) {
+    path.ray.noise = sample_bits(path.random, path.bounce);
+    Hit hit = closest_hit(path.ray);
+    if (HAS(FEATURE_PREVIEW))
+        return show_normal(path, hit);
+    Shaded shaded = shade(path, hit);
+    return connect(shaded.path, shaded.shadow);
+}
+
+#endif

@@ -1,0 +1,31 @@
+// The two questions that the rest of the kernel asks of the geometry.
+#ifndef KERNEL_TRACE_H
+#define KERNEL_TRACE_H
+
+#include "kernel/bvh.h"
+#include "kernel/grid.h"
+
+KERNEL Hit trace(Ray ray, float t_max, bool any_hit) {
+    Hit hit = miss_within(t_max);
+    if (HAS(FEATURE_SPHERES))
+        for (uint i = 0u; i < WORLD.listed_sphere_count; i++)
+            hit = intersect_sphere(WORLD.listed_spheres[i], i, ray, hit);
+    if (HAS(FEATURE_SHAPES))
+        for (uint i = 0u; i < WORLD.listed_shape_count; i++)
+            hit = intersect_shape(WORLD.listed_shapes[i], i, ray, hit);
+    if (HAS(FEATURE_GRID) && !(any_hit && hit.object != NONE))
+        hit = grid_trace(ray, hit, any_hit);
+    if (HAS(FEATURE_BVH) && !(any_hit && hit.object != NONE))
+        hit = bvh_trace(ray, hit, any_hit);
+    return hit;
+}
+
+KERNEL Hit closest_hit(Ray ray) {
+    return trace(ray, FAR, false);
+}
+
+KERNEL bool is_blocked(Ray ray, float t_max) {
+    return trace(ray, t_max, true).object != NONE;
+}
+
+#endif

@@ -1,0 +1,30 @@
+// Boxes round packed objects.
+#include "pack/packer.h"
+
+static Bounds swept_bounds(vec3 center, vec3 half_size, vec3 motion) {
+    half_size += 1e-6f * (abs(center) + half_size + abs(motion));
+    return (Bounds){center - half_size + min(motion, splat(0)),
+                    center + half_size + max(motion, splat(0))};
+}
+
+Bounds ball_bounds(const Ball *ball) {
+    return swept_bounds(unpack(ball->sphere.center), splat(ball->sphere.radius),
+                        unpack(ball->detail.motion));
+}
+
+Bounds placed_bounds(const Shape *shape, Bounds local) {
+    const vec3 axes[3] = {unpack(shape->axis_x), unpack(shape->axis_y), unpack(shape->axis_z)};
+    const vec3 middle = bounds_center(local), reach = local.high - middle + 1e-6f * abs(middle);
+    vec3 center = unpack(shape->placement.origin), half_size = splat(0);
+    for (int i = 0; i < 3; i++) {
+        center += middle[i] * axes[i];
+        half_size += reach[i] * abs(axes[i]);
+    }
+    return swept_bounds(center, half_size, unpack(shape->motion));
+}
+
+Bounds shape_bounds(const Shape *shape) {
+    const uint32_t kind = shape->placement.kind;
+    return placed_bounds(shape, (Bounds){splat(kind == SHAPE_ELLIPSOID ? -1.0f : 0.0f),
+                                         vec3(1, 1, kind == SHAPE_QUAD ? 0.0f : 1.0f)});
+}

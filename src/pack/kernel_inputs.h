@@ -1,0 +1,25 @@
+// Lets C call the kernel: include this first, and set `kernel_inputs` on each thread that does.
+//
+// The kernel reads its inputs through globals, because GLSL has no pointers to pass them by. Each
+// source file and each thread has its own, so renders do not share it.
+#pragma once
+
+#include "pack/world.h"
+
+typedef struct {
+    rt_world world; // A shallow copy, which saves the kernel an indirection.
+    View view;
+} KernelInputs;
+
+static _Thread_local const KernelInputs *kernel_inputs
+    __attribute__((tls_model("initial-exec"), unused));
+
+// A file may define this first, to compile out the features that it will never meet.
+#ifndef POSSIBLE_FEATURES
+#define POSSIBLE_FEATURES (~0u)
+#endif
+
+#define HAS(feature) ((kernel_inputs->world.features & (POSSIBLE_FEATURES) & (feature)) != 0u)
+#define WORLD (kernel_inputs->world.constants)
+#define VIEW (kernel_inputs->view)
+#define AT(array, index) (kernel_inputs->world.array.items[index])

@@ -1,0 +1,30 @@
+// What a back end does with a packed world: it adds batches of samples to a film.
+#pragma once
+
+#include "kernel/batch.h"
+#include "pack/world.h"
+
+// The host's copy of the film: row by row from the top, one vec3 per pixel in each array.
+typedef struct {
+    vec3 *sums, *carries;
+} Film;
+
+typedef struct Tracer Tracer;
+
+struct Tracer {
+    // Starts a view with a black film. The back end may work in `film` until the next begin().
+    bool (*begin)(Tracer *tracer, const View *view, uint32_t features, Film film, rt_error *error);
+
+    // `device_ms` is 0 where there is no device clock.
+    bool (*add)(Tracer *tracer, const Batch *batch, double *device_ms, rt_error *error);
+
+    // Brings the sums in `film` up to date.
+    bool (*fetch)(Tracer *tracer, rt_error *error);
+
+    void (*destroy)(Tracer *tracer);
+
+    uint32_t most_block_samples; // That one invocation may take.
+    uint32_t least_items;        // That keep every core busy.
+    uint32_t most_items;         // In a batch.
+    double first_batch_samples;  // Few enough to be quick in any scene.
+};

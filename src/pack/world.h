@@ -1,0 +1,29 @@
+// A scene as immutable, pointer-free arrays. kernel/layout.h describes their elements.
+#pragma once
+
+#include "base/memory.h"
+#include "kernel/layout.h"
+#include "scene/affine.h"
+
+struct rt_world {
+    World constants;
+    uint32_t features;
+    Point origin; // Where the world's origin is in the scene.
+    double unit;  // The world's unit of length in the scene's: a power of two.
+#define DECLARE_ARRAY(Type, name) ARRAY(Type) name;
+    WORLD_ARRAYS(DECLARE_ARRAY)
+#undef DECLARE_ARRAY
+};
+
+static inline vec3 vec3_of_point(Point point) {
+    return vec3((float)point.v[0], (float)point.v[1], (float)point.v[2]);
+}
+
+static inline vec3 vec3_of_floats(const float values[3]) {
+    return vec3(values[0], values[1], values[2]);
+}
+
+// A point of the scene in the world's coordinates.
+static inline vec3 world_point(const rt_world *world, Point point) {
+    return vec3_of_point(point_scale(point_subtract(point, world->origin), 1 / world->unit));
+}

@@ -1,0 +1,68 @@
+#include "render/schedule.h"
+
+// Well under any driver's watchdog, and short enough to keep a desktop and Ctrl-C responsive.
+#define BATCH_MS 50.0
+
+// A block's worth of the longest paths must not outlast a batch either.
+enum { MOST_SEGMENTS_PER_BLOCK = 4096 };
+
+// Sharing no factor with the number of tiles, it visits each once. Their product fits 32 bits.
+static uint32_t tile_stride(uint32_t tiles) {
+    static const uint32_t primes[] = {509, 503, 499};
+    uint32_t i = 0;
+    while (i < 2 && tiles % primes[i] == 0)
+        i++;
+    return primes[i];
+}
+
+static uint32_t divide_up(uint32_t amount, uint32_t divisor) {
+    return (amount + divisor - 1) / divisor;
+}
+
+Schedule schedule_create(const Tracer *tracer, const View *view, uint32_t first_sample,
+                         uint32_t end_sample) {
+    const uint32_t samples = end_sample - first_sample;
+    uint32_t longest = clamp(MOST_SEGMENTS_PER_BLOCK / view->depth, 1u, tracer->most_block_samples);
+    if (getenv("RT_BLOCK"))
+        longest = (uint32_t)atoi(getenv("RT_BLOCK"));
+    Batch shape = {
+        .first_sample = first_sample,
+        .end_sample = end_sample,
+        .block_samples = divide_up(samples, divide_up(samples, longest)),
+        .width = view->width,
+        .height = view->height,
+    };
+    shape.tile_stride = tile_stride(batch_tiles(shape));
+    return (Schedule){
+        .shape = shape,
+        .item_count = (uint64_t)batch_tiles(shape) * divide_up(samples, shape.block_samples),
+        .least_items = tracer->least_items,
+        .most_items = tracer->most_items,
+        .next_items = tracer->first_batch_samples / (TILE_PIXELS * shape.block_samples),
+    };
+}
+
+Batch schedule_next(const Schedule *schedule) {
+    const uint32_t tiles = batch_tiles(schedule->shape);
+    const double remaining = (double)(schedule->item_count - schedule->items_done);
+    Batch batch = schedule->shape;
+    batch.first_turn = (uint32_t)(schedule->items_done % tiles);
+    batch.first_sample += (uint32_t)(schedule->items_done / tiles) * batch.block_samples;
+    batch.item_count =
+        (uint32_t)fmin(fmin(ceil(schedule->next_items), schedule->most_items), remaining);
+    return batch;
+}
+
+void schedule_record(Schedule *schedule, const Batch *batch, double milliseconds) {
+    schedule->items_done += batch->item_count;
+    // A batch that was too small to fill the device would take as long if it were smaller still.
+    const double least = schedule->least_items;
+    schedule->next_items = fmax(batch->item_count * BATCH_MS / fmax(milliseconds, 0.1), least);
+}
+
+uint32_t schedule_samples_done(const Schedule *schedule, uint32_t turn) {
+    const Batch *shape = &schedule->shape;
+    const uint32_t tiles = batch_tiles(*shape);
+    const uint64_t blocks = (schedule->items_done + (tiles - 1 - turn)) / tiles;
+    return min((uint32_t)blocks * shape->block_samples, shape->end_sample - shape->first_sample);
+}

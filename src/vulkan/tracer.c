@@ -1,0 +1,126 @@
+#include "vulkan/tracer.h"
+
+#include "vulkan/commands.h"
+#include "vulkan/transfer.h"
+
+// Every device can bind a framebuffer of 128 MiB, and dispatch 65,535 groups along an axis.
+enum { MOST_ITEMS = (128 << 20) / (TILE_PIXELS * sizeof(vec3)), MOST_GROUPS = 65535 };
+
+typedef struct {
+    Tracer tracer;
+    GpuWorkspace *workspace;
+    GpuArena arena;
+    TraceInputs inputs;
+    GpuPipeline *pipeline;
+    Film film;
+    bool started; // The device has this view's inputs and a cleared film.
+} GpuTracer;
+
+static size_t pixel_count(const GpuTracer *self) {
+    return (size_t)self->inputs.view.width * self->inputs.view.height;
+}
+
+static bool vulkan_begin(Tracer *tracer, const View *view, uint32_t features, Film film,
+                         rt_error *error) {
+    GpuTracer *self = (GpuTracer *)tracer;
+    GpuWorkspace *workspace = self->workspace;
+    self->inputs.view = *view;
+    self->film = film;
+    self->started = false;
+    self->pipeline = workspace_prepare(workspace, features, error);
+    const size_t film_bytes = pixel_count(self) * sizeof(vec3);
+    return self->pipeline &&
+           workspace_reserve(workspace, &workspace->inputs, sizeof self->inputs, error) &&
+           workspace_reserve(workspace, &workspace->sums, film_bytes, error) &&
+           workspace_reserve(workspace, &workspace->carries, film_bytes, error);
+}
+
+static void record_start(GpuTracer *self) {
+    GpuWorkspace *workspace = self->workspace;
+    gpu_record_write(workspace->gpu, &workspace->inputs, &self->inputs, sizeof self->inputs);
+    gpu_record_zero(workspace->gpu, &workspace->sums, 0, pixel_count(self) * sizeof(vec3));
+    gpu_record_zero(workspace->gpu, &workspace->carries, 0, pixel_count(self) * sizeof(vec3));
+    self->started = true;
+}
+
+static void record_groups(Gpu *gpu, const GpuPipeline *pipeline, const void *push,
+                          uint32_t groups) {
+    const uint32_t rows = (groups + MOST_GROUPS - 1) / MOST_GROUPS;
+    gpu_record_dispatch(gpu, pipeline, push, (groups + rows - 1) / rows, rows, 1);
+}
+
+static bool vulkan_add(Tracer *tracer, const Batch *batch, double *device_ms, rt_error *error) {
+    GpuTracer *self = (GpuTracer *)tracer;
+    GpuWorkspace *workspace = self->workspace;
+    Gpu *gpu = workspace->gpu;
+    // In steps of four times, so that batches of changing size seldom allocate.
+    uint64_t items = MOST_ITEMS;
+    while (items / 4 >= batch->item_count)
+        items /= 4;
+    if (!workspace_reserve(workspace, &workspace->framebuffer, items * TILE_PIXELS * sizeof(vec3),
+                           error))
+        return false;
+    gpu_pipeline_bind(gpu, self->pipeline, 0, &workspace->inputs);
+    gpu_pipeline_bind(gpu, self->pipeline, 1, &workspace->framebuffer);
+    gpu_pipeline_bind(gpu, &workspace->film_pipeline, 0, &workspace->framebuffer);
+
+    if (!gpu_begin(gpu, error))
+        return false;
+    if (!self->started)
+        record_start(self);
+    record_groups(gpu, self->pipeline, batch, batch->item_count);
+    const FilmPush push = {*batch, workspace->sums.address, workspace->carries.address};
+    record_groups(gpu, &workspace->film_pipeline, &push,
+                  min(batch->item_count, batch_tiles(*batch)));
+    return gpu_submit(gpu, device_ms, error);
+}
+
+static bool vulkan_fetch(Tracer *tracer, rt_error *error) {
+    GpuTracer *self = (GpuTracer *)tracer;
+    GpuWorkspace *workspace = self->workspace;
+    return !self->started || gpu_download(workspace->gpu, &workspace->sums, 0, self->film.sums,
+                                          pixel_count(self) * sizeof(vec3), error);
+}
+
+static void vulkan_destroy(Tracer *tracer) {
+    GpuTracer *self = (GpuTracer *)tracer;
+    gpu_arena_destroy(self->workspace->gpu, &self->arena);
+    free(self);
+}
+
+static bool upload_world(GpuTracer *self, const rt_world *world, rt_error *error) {
+#define DESCRIBE_ARRAY(Type, name) {world->name.items, world->name.count * sizeof(Type), 0},
+    GpuArray arrays[] = {WORLD_ARRAYS(DESCRIBE_ARRAY)};
+    if (!gpu_arena_create(self->workspace->gpu, arrays, COUNT_OF(arrays), &self->arena, error))
+        return false;
+    const GpuArray *next = arrays;
+#define TAKE_ADDRESS(Type, name) self->inputs.name = next++->address;
+    WORLD_ARRAYS(TAKE_ADDRESS)
+    self->inputs.world = world->constants;
+    return true;
+}
+
+Tracer *gpu_tracer_create(GpuWorkspace *workspace, const rt_world *world, rt_error *error) {
+    GpuTracer *self = ALLOCATE(GpuTracer, 1, error);
+    if (!self)
+        return NULL;
+    const VkPhysicalDeviceType type = workspace->gpu->adapter->type;
+    const bool software = type == VK_PHYSICAL_DEVICE_TYPE_CPU;
+    self->workspace = workspace;
+    self->tracer = (Tracer){
+        vulkan_begin,
+        vulkan_add,
+        vulkan_fetch,
+        vulkan_destroy,
+        .most_block_samples = software ? 1 : 32, // See loops_still_run() in trace.comp.
+        .least_items = software ? 4 : 128,
+        .most_items = MOST_ITEMS,
+        .first_batch_samples = software                                       ? 4e3
+                               : type == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU ? 4e6
+                                                                              : 3e5,
+    };
+    if (upload_world(self, world, error))
+        return &self->tracer;
+    free(self);
+    return NULL;
+}

@@ -1,0 +1,59 @@
+#include "vulkan/workspace.h"
+
+extern const Spirv trace_spirv, film_spirv;
+
+const GpuShader trace_shader = {
+    .name = "trace",
+    .spirv = &trace_spirv,
+    .workgroup_size = {TILE_SIDE, TILE_SIDE, 1},
+    .bindings = {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER},
+    .binding_count = 2,
+    .push_size = sizeof(Batch),
+    .constant_count = 1,
+};
+
+const GpuShader film_shader = {
+    .name = "film",
+    .spirv = &film_spirv,
+    .workgroup_size = {TILE_SIDE, TILE_SIDE, 1},
+    .bindings = {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER},
+    .binding_count = 1,
+    .push_size = sizeof(FilmPush),
+};
+
+GpuPipeline *workspace_prepare(GpuWorkspace *workspace, uint32_t features, rt_error *error) {
+    if (!workspace->film_pipeline.handle &&
+        !gpu_pipeline_create(workspace->gpu, &film_shader, NULL, &workspace->film_pipeline, error))
+        return NULL;
+    for (size_t i = 0; i < workspace->trace_pipelines.count; i++)
+        if (workspace->trace_pipelines.items[i].features == features)
+            return &workspace->trace_pipelines.items[i].pipeline;
+
+    TracePipeline *added = array_push(&workspace->trace_pipelines, error);
+    if (!added)
+        return NULL;
+    added->features = features;
+    if (gpu_pipeline_create(workspace->gpu, &trace_shader, &features, &added->pipeline, error))
+        return &added->pipeline;
+    workspace->trace_pipelines.count--;
+    return NULL;
+}
+
+bool workspace_reserve(GpuWorkspace *workspace, GpuBuffer *buffer, uint64_t size, rt_error *error) {
+    if (buffer->size >= size)
+        return true;
+    gpu_buffer_destroy(workspace->gpu, buffer);
+    return gpu_buffer_create(workspace->gpu, size, buffer, error);
+}
+
+void workspace_release(GpuWorkspace *workspace) {
+    Gpu *gpu = workspace->gpu;
+    for (size_t i = 0; i < workspace->trace_pipelines.count; i++)
+        gpu_pipeline_destroy(gpu, &workspace->trace_pipelines.items[i].pipeline);
+    free(workspace->trace_pipelines.items);
+    gpu_pipeline_destroy(gpu, &workspace->film_pipeline);
+    gpu_buffer_destroy(gpu, &workspace->inputs);
+    gpu_buffer_destroy(gpu, &workspace->framebuffer);
+    gpu_buffer_destroy(gpu, &workspace->sums);
+    gpu_buffer_destroy(gpu, &workspace->carries);
+}

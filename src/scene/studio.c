@@ -15,9 +15,9 @@ typedef struct {
 
 // All stand high, where a level camera does not look into them.
 static const SoftBox SOFT_BOXES[] = {
-    {-10, 45, 0.36, 0.28, 3.6}, // Key: over the camera's left shoulder.
-    {90, 35, 0.40, 0.30, 0.9},  // Fill.
-    {185, 55, 0.50, 0.18, 2.5}, // Rim.
+    {-10, 42, 0.40, 0.30, 3.8}, // Key: over the camera's left shoulder.
+    {90, 35, 0.40, 0.30, 1.3},  // Fill.
+    {185, 55, 0.50, 0.18, 2.8}, // Rim.
 };
 
 static double smooth_step(double from, double to, double x) {
@@ -42,9 +42,10 @@ static double soft_box_radiance(const SoftBox *box, const Point axes[3], Point d
     return box->radiance * smooth_step(blur, -blur, x) * smooth_step(blur, -blur, y);
 }
 
-// The default view looks down, so the part below the horizon is the picture's background.
+// The default view looks down, so the part below the horizon is the picture's background. Floor and
+// ceiling are darker, which gives metals something to reflect.
 static double wall_radiance(double height) {
-    return 0.28 + 0.18 * smooth_step(-0.9, 0.2, height);
+    return 0.12 + 0.32 * smooth_step(-1.1, 0, height) - 0.24 * smooth_step(0.1, 0.7, height);
 }
 
 bool studio_generate(Bitmap *bitmap, rt_error *error) {

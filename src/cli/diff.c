@@ -45,7 +45,7 @@ static ExitCode print_difference(const rt_difference *difference, bool within,
 
 ExitCode run_diff(const Arguments *arguments) {
     for (size_t i = 0; i < arguments->outputs.count; i++)
-        if (outputs_check_one(arguments->outputs.items[i], arguments) != EXIT_DONE)
+        if (output_verify(arguments->outputs.items[i], arguments) != EXIT_DONE)
             return cannot_compare;
 
     rt_difference difference;

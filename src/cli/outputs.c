@@ -5,8 +5,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define DEFAULT_FOLDER "out"
-
 static const char *file_name(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
@@ -34,24 +32,15 @@ static bool is_input(const char *path, const Arguments *arguments) {
 Path output_default(const char *source) {
     const char *name = file_name(source);
     Path path;
-    snprintf(path.text, sizeof path.text, DEFAULT_FOLDER "/%.*s.png", (int)(extension(name) - name),
-             name);
+    snprintf(path.text, sizeof path.text, "out/%.*s.png", (int)(extension(name) - name), name);
     return path;
 }
 
-ExitCode outputs_check_one(const char *path, const Arguments *arguments) {
+ExitCode output_verify(const char *path, const Arguments *arguments) {
     if (is_input(path, arguments))
         return usage_error("%s is an input; writing there would destroy it", path);
-    const bool folder_to_come = arguments->outputs.count == 0 &&
-                                access(DEFAULT_FOLDER, F_OK) != 0 && access(".", W_OK) == 0;
     rt_error error;
-    return folder_to_come || rt_image_check_path(path, &error) ? EXIT_DONE : library_error(&error);
-}
-
-void output_make_folder(const Arguments *arguments) {
-    // If this fails, saving says so.
-    if (arguments->outputs.count == 0)
-        mkdir(DEFAULT_FOLDER, 0777);
+    return rt_image_check_path(path, &error) ? EXIT_DONE : library_error(&error);
 }
 
 Path output_partial(const char *path) {

@@ -12,12 +12,8 @@ typedef struct {
 // out/STEM.png for a scene's name or path.
 Path output_default(const char *source);
 
-// Reports an output that cannot be written, or that is one of the command's inputs. The folder of
-// the default output need not exist yet.
-ExitCode outputs_check_one(const char *path, const Arguments *arguments);
-
-// Makes the folder of the default output, if that is the output.
-void output_make_folder(const Arguments *arguments);
+// Reports an output that cannot be written, or that is one of the command's inputs.
+ExitCode output_verify(const char *path, const Arguments *arguments);
 
 // Where an unfinished picture goes: NAME.partial.EXT, numbered if that exists.
 Path output_partial(const char *path);

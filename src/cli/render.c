@@ -23,7 +23,7 @@ static bool is_ppm(const char *path) {
 static ExitCode check_outputs(const Words *outputs, const Arguments *arguments) {
     bool any_ppm = false;
     for (size_t i = 0; i < outputs->count; i++) {
-        const ExitCode code = outputs_check_one(outputs->items[i], arguments);
+        const ExitCode code = output_verify(outputs->items[i], arguments);
         if (code != EXIT_DONE)
             return code;
         any_ppm |= is_ppm(outputs->items[i]);
@@ -42,7 +42,6 @@ static ExitCode save_outputs(const rt_image *image, const Words *outputs, const 
         .threads = (uint32_t)arguments->threads.value,
     };
     ExitCode code = EXIT_DONE;
-    output_make_folder(arguments);
     for (size_t i = 0; i < outputs->count; i++) {
         const char *path = outputs->items[i];
         Path partial;

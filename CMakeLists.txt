@@ -37,6 +37,8 @@ foreach(module base image scene import accel pack cpu vulkan render cli)
   add_subdirectory(src/${module})
 endforeach()
 
+add_subdirectory(bench)
+
 if(RT_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -15,8 +15,8 @@ typedef struct {
 
 // All stand high, where a level camera does not look into them.
 static const SoftBox SOFT_BOXES[] = {
-    {-10, 42, 0.40, 0.30, 3.8}, // Key: over the camera's left shoulder.
-    {90, 35, 0.40, 0.30, 1.3},  // Fill.
+    {-10, 42, 0.40, 0.30, 4.3}, // Key: over the camera's left shoulder.
+    {90, 35, 0.40, 0.30, 1.6},  // Fill.
     {185, 55, 0.50, 0.18, 2.8}, // Rim.
 };
 
@@ -45,7 +45,7 @@ static double soft_box_radiance(const SoftBox *box, const Point axes[3], Point d
 // The default view looks down, so the part below the horizon is the picture's background. Floor and
 // ceiling are darker, which gives metals something to reflect.
 static double wall_radiance(double height) {
-    return 0.12 + 0.32 * smooth_step(-1.1, 0, height) - 0.24 * smooth_step(0.1, 0.7, height);
+    return 0.12 + 0.28 * smooth_step(-0.9, 0.4, height) - 0.2 * smooth_step(0.3, 0.8, height);
 }
 
 bool studio_generate(Bitmap *bitmap, rt_error *error) {

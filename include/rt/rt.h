@@ -186,6 +186,9 @@ RT_API void rt_device_destroy(rt_device *device);
 typedef struct {
     uint32_t width, height;
     float *rgba;
+    // What an .exr of a render holds besides: the record of how it was made, and more channels.
+    // NULL in an image of your own.
+    struct rt_image_extras *extras;
 } rt_image;
 
 // The format follows the extension: .ppm, .png, .pfm, .hdr or .exr. "-" is PPM on stdout.
@@ -233,6 +236,8 @@ typedef struct {
 typedef struct {
     uint32_t spp; // Samples that every pixel has.
     bool cancelled;
+    double resumed_spp;       // Samples per pixel, on average, that came from a checkpoint.
+    double noise;             // The estimated RMS error, under a noise budget; otherwise 0.
     double prepare_ms;        // Compiling the kernel and allocating the film.
     double render_ms;         // Host clock, from the first dispatch to the film on the host.
     double device_ms;         // Vulkan timestamps, all dispatches summed; 0 for the CPU.
@@ -243,6 +248,38 @@ typedef struct {
 RT_API rt_image *rt_render(rt_renderer *renderer, const rt_settings *settings,
                            const rt_callbacks *callbacks, rt_render_report *report,
                            rt_error *error);
+
+// ---- Long renders
+
+// As `spp`, it leaves the end of a render to its budgets.
+#define RT_MAX_SPP (1u << 30)
+
+// All zero is a plain render.
+typedef struct {
+    // Budgets. The render ends at the first that is met, or at the settings' spp.
+    double seconds; // Of rendering, with those in the checkpoint. Every pixel gets one sample.
+    double noise;   // The RMS error of the linear R, G and B.
+
+    // Renders only this part of the samples, counted from 0. Save it as .exr for rt_merge().
+    // It excludes budgets.
+    uint32_t shard, shard_count;
+
+    // An .exr file that the render goes on from, if it exists, and saves to: now and then, when
+    // cancelled and at the end. One that is damaged or of another render is RT_ERROR_INPUT.
+    const char *checkpoint;
+    double checkpoint_seconds; // Between saves. 0 keeps their cost to about 3%.
+} rt_plan;
+
+// rt_render() with a plan. On one device, a render that goes on from a checkpoint gives the bytes
+// of an unbroken one, unless it has a time budget.
+RT_API rt_image *rt_render_with_plan(rt_renderer *renderer, const rt_settings *settings,
+                                     const rt_plan *plan, const rt_callbacks *callbacks,
+                                     rt_render_report *report, rt_error *error);
+
+// Joins all the shards of one render, given in any order. `settings` may be NULL, or receives the
+// render's. 0 threads is one per core.
+RT_API rt_image *rt_merge(const char *const *paths, size_t count, uint32_t threads,
+                          rt_settings *settings, rt_error *error);
 
 // ---- The plain compute stage
 

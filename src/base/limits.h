@@ -1,10 +1,12 @@
 // What rt refuses to go past. docs/limits.md lists these for users.
 #pragma once
 
+#include <rt/rt.h>
+
 enum {
     MAX_IMAGE_SIDE = 65536, // Pictures and textures alike.
     MAX_IMAGE_PIXELS = 1 << 28,
-    MAX_SPP = 1 << 30,
+    MAX_SPP = RT_MAX_SPP,
     MAX_DEPTH = 1 << 16,
     MAX_TRIANGLES = 1 << 28, // Stored ones: a mesh counts once, however often it is placed.
     MAX_OBJECTS = 1 << 24,   // After groups and instances are expanded.

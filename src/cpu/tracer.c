@@ -76,8 +76,14 @@ static bool cpu_add(Tracer *tracer, const Batch *batch, double *device_ms, rt_er
     return true;
 }
 
-static bool cpu_fetch(Tracer *tracer, rt_error *error) {
+// The work is done in the host's film, so there is nothing to copy either way.
+static bool cpu_restore(Tracer *tracer, rt_error *error) {
     (void)tracer, (void)error;
+    return true;
+}
+
+static bool cpu_fetch(Tracer *tracer, bool with_carries, rt_error *error) {
+    (void)tracer, (void)with_carries, (void)error;
     return true;
 }
 
@@ -92,9 +98,9 @@ Tracer *cpu_tracer_create(const rt_world *world, uint32_t threads, rt_error *err
         return NULL;
     threads = thread_count(threads);
     *cpu = (CpuTracer){
-        .tracer = {cpu_begin, cpu_add, cpu_fetch, cpu_destroy, .most_block_samples = 32,
-                   .least_items = 4 * threads, .most_items = ITEMS_PER_THREAD * threads,
-                   .first_batch_samples = 3e4 * threads},
+        .tracer = {cpu_begin, cpu_restore, cpu_add, cpu_fetch, cpu_destroy,
+                   .most_block_samples = 32, .least_items = 4 * threads,
+                   .most_items = ITEMS_PER_THREAD * threads, .first_batch_samples = 3e4 * threads},
         .threads = threads,
         .trace_item = fastest_kernel(),
         .inputs.world = *world,

@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 #include <stdatomic.h>
+#include <stdio.h>
+#include <string.h>
 
 #include "base/limits.h"
 #include "base/memory.h"
@@ -21,16 +23,41 @@ rt_image *image_create(uint32_t width, uint32_t height, rt_error *error) {
     rt_image *image = image_check_size(width, height, error) ? ALLOCATE(rt_image, 1, error) : NULL;
     if (!image)
         return NULL;
-    *image = (rt_image){width, height, ALLOCATE(float, (size_t)width *height * 4, error)};
-    if (image->rgba)
+    *image = (rt_image){width, height, allocate((size_t)width * height, sizeof(float[4]), error),
+                        ALLOCATE(ImageExtras, 1, error)};
+    if (image->rgba && image->extras)
         return image;
-    free(image);
+    rt_image_destroy(image);
     return NULL;
 }
 
+bool image_add_channel(rt_image *image, const Channel *channel, rt_error *error) {
+    ExtraChannel *added = array_push(&image->extras->channels, error);
+    uint32_t *copy = added ? ALLOCATE(uint32_t, image_pixel_count(image), error) : NULL;
+    if (!copy)
+        return false;
+    *added = (ExtraChannel){.is_integer = channel->is_integer, .samples = copy};
+    snprintf(added->name, sizeof added->name, "%s", channel->name);
+    for (size_t i = 0; i < image_pixel_count(image); i++)
+        memcpy(&copy[i], (const uint32_t *)channel->samples + i * channel->stride, sizeof *copy);
+    return true;
+}
+
+static void extras_destroy(ImageExtras *extras) {
+    if (!extras)
+        return;
+    for (size_t i = 0; i < extras->channels.count; i++)
+        free(extras->channels.items[i].samples);
+    free(extras->channels.items);
+    free(extras->record);
+    free(extras);
+}
+
 void rt_image_destroy(rt_image *image) {
-    if (image)
-        free(image->rgba);
+    if (!image)
+        return;
+    extras_destroy(image->extras);
+    free(image->rgba);
     free(image);
 }
 

@@ -20,6 +20,7 @@ typedef struct {
     size_t channel_count;
     const Attribute *attributes;
     size_t attribute_count;
+    bool uncompressed; // Several times as fast to write.
 } Layers;
 
 // Describes R, G, B and A of `image`.

@@ -102,6 +102,10 @@ static void predict(const uint8_t *raw, size_t size, uint8_t *restrict out) {
 // `buffer` has room for the chunk twice.
 static bool encode_chunk(void *context, size_t chunk, uint8_t *buffer, size_t *size,
                          rt_error *error) {
+    if (((const Writer *)context)->layers->uncompressed) {
+        *size = gather_chunk(context, chunk, buffer);
+        return true;
+    }
     struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(1);
     if (!compressor)
         return fail(error, RT_ERROR_MEMORY, "out of memory while encoding an OpenEXR image");
@@ -169,12 +173,28 @@ void image_channels(const rt_image *image, Channel channels[4]) {
 
 bool write_exr(const rt_image *image, const rt_save_options *options, Output *output,
                rt_error *error) {
-    Channel channels[4];
+    const ImageExtras none = {0}, *extras = image->extras ? image->extras : &none;
+    Channel *channels = ALLOCATE(Channel, 4 + extras->channels.count, error);
+    if (!channels)
+        return false;
     image_channels(image, channels);
+    size_t count = image_has_transparency(image, options->threads) ? 4 : 3;
+    for (size_t i = 0; i < extras->channels.count; i++) {
+        const ExtraChannel *extra = &extras->channels.items[i];
+        channels[count++] = (Channel){extra->name, extra->samples, 1, extra->is_integer};
+    }
+    const Attribute attributes[] = {{RECORD_ATTRIBUTE, extras->record},
+                                    {CHECKSUM_ATTRIBUTE, extras->checksum}};
+    // Raw films hardly shrink, and a render waits while they are written.
+    const bool has_films = extras->checksum[0];
     const Layers layers = {.width = image->width,
                            .height = image->height,
                            .channels = channels,
-                           .channel_count =
-                               image_has_transparency(image, options->threads) ? 4 : 3};
-    return layers_write(&layers, output, options->threads, error);
+                           .channel_count = count,
+                           .attributes = attributes,
+                           .attribute_count = has_films ? 2 : extras->record != NULL,
+                           .uncompressed = has_films};
+    const bool written = layers_write(&layers, output, options->threads, error);
+    free(channels);
+    return written;
 }

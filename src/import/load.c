@@ -1,4 +1,5 @@
 // rt_scene_load(): from a name or a path to the reader that it needs.
+#include <stdio.h>
 #include <string.h>
 
 #include "base/file.h"
@@ -47,6 +48,10 @@ static bool fail_unknown(const char *source, rt_error *error) {
 
 static bool load(const char *source, const rt_load_options *options, rt_scene *scene,
                  rt_error *error) {
+    const char *slash = strrchr(source, '/');
+    snprintf(scene->name, sizeof scene->name, "%s", slash ? slash + 1 : source);
+    rt_text_make_printable(scene->name);
+
     const BuiltinFile *built_in = builtin_file(source, ".json");
     if (built_in) {
         const SceneFile file = {source, built_in->data, built_in->size, .built_in = true};

@@ -15,11 +15,14 @@ struct Tracer {
     // Starts a view with a black film. The back end may work in `film` until the next begin().
     bool (*begin)(Tracer *tracer, const View *view, uint32_t features, Film film, rt_error *error);
 
+    // Straight after begin(): goes on from the content of `film`, which then need not be black.
+    bool (*restore)(Tracer *tracer, rt_error *error);
+
     // `device_ms` is 0 where there is no device clock.
     bool (*add)(Tracer *tracer, const Batch *batch, double *device_ms, rt_error *error);
 
-    // Brings the sums in `film` up to date.
-    bool (*fetch)(Tracer *tracer, rt_error *error);
+    // Brings `film` up to date. Only a film that is to be restored needs its carries.
+    bool (*fetch)(Tracer *tracer, bool with_carries, rt_error *error);
 
     void (*destroy)(Tracer *tracer);
 

@@ -1,8 +1,10 @@
 #include "pack/world.h"
 
 #include <stddef.h>
+#include <string.h>
 
 #include "pack/packer.h"
+#include "scene/fingerprint.h"
 
 // GLSL lays these out in whole rows of 16 bytes; C must not differ.
 #define ASSERT_ROWS(Type, rows) _Static_assert(sizeof(Type) == (size_t)16 * (rows), #Type)
@@ -37,10 +39,15 @@ rt_world *rt_world_build(const rt_scene *scene, const rt_build_options *options,
                        pack_spheres(&packer) && pack_bvh(&packer);
     free(packer.mesh_bounds);
     free(packer.balls.items);
-    if (built)
-        return packer.world;
-    rt_world_destroy(packer.world);
-    return NULL;
+    if (!built) {
+        rt_world_destroy(packer.world);
+        return NULL;
+    }
+    WorldSource *source = &packer.world->source;
+    memcpy(source->name, scene->name, sizeof source->name);
+    source->fingerprint = scene_fingerprint(scene);
+    source->light_sampling = !packer.options.no_light_sampling;
+    return packer.world;
 }
 
 void rt_world_destroy(rt_world *world) {

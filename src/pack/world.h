@@ -3,9 +3,17 @@
 
 #include "base/memory.h"
 #include "kernel/layout.h"
-#include "scene/affine.h"
+#include "scene/scene.h"
+
+// What a world was built from.
+typedef struct {
+    char name[SCENE_NAME_SIZE];
+    uint32_t fingerprint;
+    bool light_sampling;
+} WorldSource;
 
 struct rt_world {
+    WorldSource source;
     World constants;
     uint32_t features;
     Point origin; // Where the world's origin is in the scene.

@@ -19,6 +19,11 @@ static uint32_t divide_up(uint32_t amount, uint32_t divisor) {
     return (amount + divisor - 1) / divisor;
 }
 
+uint64_t schedule_count_items(Batch shape) {
+    const uint32_t samples = shape.end_sample - shape.first_sample;
+    return (uint64_t)batch_tiles(shape) * divide_up(samples, shape.block_samples);
+}
+
 Schedule schedule_create(const Tracer *tracer, const View *view, uint32_t first_sample,
                          uint32_t end_sample) {
     const uint32_t samples = end_sample - first_sample;
@@ -35,11 +40,40 @@ Schedule schedule_create(const Tracer *tracer, const View *view, uint32_t first_
     shape.tile_stride = tile_stride(batch_tiles(shape));
     return (Schedule){
         .shape = shape,
-        .item_count = (uint64_t)batch_tiles(shape) * divide_up(samples, shape.block_samples),
+        .item_count = schedule_count_items(shape),
         .least_items = tracer->least_items,
         .most_items = tracer->most_items,
         .next_items = tracer->first_batch_samples / (TILE_PIXELS * shape.block_samples),
     };
+}
+
+Schedule schedule_empty(uint32_t width, uint32_t height, uint32_t sample) {
+    return (Schedule){.shape = {.first_sample = sample,
+                                .end_sample = sample,
+                                .block_samples = 1,
+                                .width = width,
+                                .height = height,
+                                .tile_stride = 1}};
+}
+
+void schedule_shorten(Schedule *schedule) {
+    Batch *shape = &schedule->shape;
+    shape->end_sample = shape->first_sample + schedule_samples_done(schedule, 0);
+    schedule->item_count = schedule_count_items(*shape);
+}
+
+void schedule_resume(Schedule *schedule, const Tracer *tracer, const View *view) {
+    if (schedule_is_done(schedule))
+        return;
+    const Schedule saved = *schedule;
+    *schedule = schedule_create(tracer, view, saved.shape.first_sample, saved.shape.end_sample);
+    schedule->items_done = saved.items_done;
+    if (schedule->shape.block_samples == saved.shape.block_samples &&
+        schedule->shape.tile_stride == saved.shape.tile_stride)
+        return;
+    schedule->shape = saved.shape;
+    schedule->next_items = schedule->least_items;
+    schedule_shorten(schedule);
 }
 
 Batch schedule_next(const Schedule *schedule) {

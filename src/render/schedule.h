@@ -14,6 +14,23 @@ typedef struct {
 Schedule schedule_create(const Tracer *tracer, const View *view, uint32_t first_sample,
                          uint32_t end_sample);
 
+// The same for no samples at all.
+Schedule schedule_empty(uint32_t width, uint32_t height, uint32_t sample);
+
+// Fits a schedule of which only `shape` and `items_done` are known to this device. If the device
+// would have cut the work differently, the schedule ends with the block that it is in.
+void schedule_resume(Schedule *schedule, const Tracer *tracer, const View *view);
+
+// Drops the blocks that no tile has begun.
+void schedule_shorten(Schedule *schedule);
+
+static inline bool schedule_is_done(const Schedule *schedule) {
+    return schedule->items_done == schedule->item_count;
+}
+
+// How many items the whole of a shape has.
+uint64_t schedule_count_items(Batch shape);
+
 // While items remain.
 Batch schedule_next(const Schedule *schedule);
 

@@ -56,7 +56,11 @@ typedef struct {
     float rotation;  // BACKDROP_IMAGE: degrees counter-clockwise about y.
 } SceneBackdrop;
 
+enum { SCENE_NAME_SIZE = 256 };
+
+// What is added here, or to the types above, needs a place in scene_fingerprint().
 struct rt_scene {
+    char name[SCENE_NAME_SIZE]; // Of its file, without the folder; printable.
     ARRAY(SceneObject) objects;
     ARRAY(SceneMesh) meshes;
     ARRAY(SceneMaterial) materials;

@@ -13,7 +13,8 @@ typedef struct {
     TraceInputs inputs;
     GpuPipeline *pipeline;
     Film film;
-    bool started; // The device has this view's inputs and a cleared film.
+    bool started;  // The device has this view's inputs and film.
+    bool restored; // Its film came from the host, and must not be cleared.
 } GpuTracer;
 
 static size_t pixel_count(const GpuTracer *self) {
@@ -26,7 +27,7 @@ static bool vulkan_begin(Tracer *tracer, const View *view, uint32_t features, Fi
     GpuWorkspace *workspace = self->workspace;
     self->inputs.view = *view;
     self->film = film;
-    self->started = false;
+    self->started = self->restored = false;
     self->pipeline = workspace_prepare(workspace, features, error);
     const size_t film_bytes = pixel_count(self) * sizeof(vec3);
     return self->pipeline &&
@@ -35,11 +36,22 @@ static bool vulkan_begin(Tracer *tracer, const View *view, uint32_t features, Fi
            workspace_reserve(workspace, &workspace->carries, film_bytes, error);
 }
 
+static bool vulkan_restore(Tracer *tracer, rt_error *error) {
+    GpuTracer *self = (GpuTracer *)tracer;
+    GpuWorkspace *workspace = self->workspace;
+    const size_t size = pixel_count(self) * sizeof(vec3);
+    self->restored = true;
+    return gpu_upload(workspace->gpu, &workspace->sums, 0, self->film.sums, size, error) &&
+           gpu_upload(workspace->gpu, &workspace->carries, 0, self->film.carries, size, error);
+}
+
 static void record_start(GpuTracer *self) {
     GpuWorkspace *workspace = self->workspace;
     gpu_record_write(workspace->gpu, &workspace->inputs, &self->inputs, sizeof self->inputs);
-    gpu_record_zero(workspace->gpu, &workspace->sums, 0, pixel_count(self) * sizeof(vec3));
-    gpu_record_zero(workspace->gpu, &workspace->carries, 0, pixel_count(self) * sizeof(vec3));
+    if (!self->restored) {
+        gpu_record_zero(workspace->gpu, &workspace->sums, 0, pixel_count(self) * sizeof(vec3));
+        gpu_record_zero(workspace->gpu, &workspace->carries, 0, pixel_count(self) * sizeof(vec3));
+    }
     self->started = true;
 }
 
@@ -75,11 +87,15 @@ static bool vulkan_add(Tracer *tracer, const Batch *batch, double *device_ms, rt
     return gpu_submit(gpu, device_ms, error);
 }
 
-static bool vulkan_fetch(Tracer *tracer, rt_error *error) {
+static bool vulkan_fetch(Tracer *tracer, bool with_carries, rt_error *error) {
     GpuTracer *self = (GpuTracer *)tracer;
     GpuWorkspace *workspace = self->workspace;
-    return !self->started || gpu_download(workspace->gpu, &workspace->sums, 0, self->film.sums,
-                                          pixel_count(self) * sizeof(vec3), error);
+    if (!self->started)
+        return true;
+    const size_t size = pixel_count(self) * sizeof(vec3);
+    return gpu_download(workspace->gpu, &workspace->sums, 0, self->film.sums, size, error) &&
+           (!with_carries ||
+            gpu_download(workspace->gpu, &workspace->carries, 0, self->film.carries, size, error));
 }
 
 static void vulkan_destroy(Tracer *tracer) {
@@ -109,6 +125,7 @@ Tracer *gpu_tracer_create(GpuWorkspace *workspace, const rt_world *world, rt_err
     self->workspace = workspace;
     self->tracer = (Tracer){
         vulkan_begin,
+        vulkan_restore,
         vulkan_add,
         vulkan_fetch,
         vulkan_destroy,

@@ -9,7 +9,8 @@ enum { WIDTH = 100, HEIGHT = 70, VALUES = 4 * WIDTH * HEIGHT };
 static float first[VALUES], second[VALUES];
 
 static bool agree(void) {
-    return disagreement(&(rt_image){WIDTH, HEIGHT, first}, &(rt_image){WIDTH, HEIGHT, second}) <= 1;
+    return disagreement(&(rt_image){WIDTH, HEIGHT, .rgba = first},
+                        &(rt_image){WIDTH, HEIGHT, .rgba = second}) <= 1;
 }
 
 // Heavy-tailed noise. A share of the second picture's values is drawn anew; the rest are copied.

@@ -13,8 +13,8 @@ static rt_difference compare(const rt_image *a, const rt_image *b, rt_image **he
 
 static void figures_and_heat_map_show_the_error(void **state) {
     (void)state;
-    const rt_image a = {3, 1, (float[12]){0}};
-    const rt_image b = {3, 1, (float[]){0, 0, 0, 1, 0.25f, 0, 0, 1, 0, 0, -0.5f, 1}};
+    const rt_image a = {3, 1, .rgba = (float[12]){0}};
+    const rt_image b = {3, 1, .rgba = (float[]){0, 0, 0, 1, 0.25f, 0, 0, 1, 0, 0, -0.5f, 1}};
     rt_image *heat_map;
     rt_difference difference = compare(&a, &b, &heat_map);
     assert_near(difference.rmse, sqrt(0.3125 / 9), 1e-15);
@@ -31,7 +31,7 @@ static void figures_and_heat_map_show_the_error(void **state) {
 static void non_finite_pixels_never_match(void **state) {
     (void)state;
     for (int i = 0; i < 2; i++) {
-        const rt_image image = {1, 1, (float[]){0, i ? NAN : INFINITY, 0, 1}};
+        const rt_image image = {1, 1, .rgba = (float[]){0, i ? NAN : INFINITY, 0, 1}};
         rt_image *heat_map;
         const rt_difference difference = compare(&image, &image, &heat_map);
         assert_true(difference.rmse == INFINITY && difference.max_error == INFINITY);
@@ -42,7 +42,7 @@ static void non_finite_pixels_never_match(void **state) {
 
 static void different_sizes_are_both_named(void **state) {
     (void)state;
-    const rt_image a = {2, 1, (float[8]){0}}, b = {1, 2, a.rgba};
+    const rt_image a = {2, 1, .rgba = (float[8]){0}}, b = {1, 2, .rgba = a.rgba};
     rt_error error;
     assert_fails_with(rt_image_compare(&a, &b, &(rt_difference){0}, NULL, &error), error,
                       "2x1 and 1x2");
@@ -74,7 +74,8 @@ static void the_bias_judgement_catches_small_and_local_errors(void **state) {
 
 static void noise_is_half_the_mean_squared_difference(void **state) {
     (void)state;
-    const rt_image a = {1, 1, (float[]){1, 1, 1, 1}}, b = {1, 1, (float[]){3, 3, 3, 1}};
+    const rt_image a = {1, 1, .rgba = (float[]){1, 1, 1, 1}},
+                   b = {1, 1, .rgba = (float[]){3, 3, 3, 1}};
     assert_near(picture_noise(&a, &b).mse, 2, 0);
     assert_near(picture_noise(&a, &b).mapped_mse, 1 / 32.0, 0);
 }

@@ -35,7 +35,7 @@ static void layers_and_text_read_back_bit_for_bit(void **state) {
                           {"id", &written[0][1], 3, true},
                           {"a.name.of.more.than.thirty-one.bytes", &written[0][2], 3, false}};
     const Attribute attributes[] = {{"rt.scene", "caf\u00e9\n{}"}, {"rt.empty", ""}};
-    const Bytes bytes = write_layers(&(Layers){WIDTH, HEIGHT, channels, 3, attributes, 2});
+    const Bytes bytes = write_layers(&(Layers){WIDTH, HEIGHT, channels, 3, attributes, 2, false});
 
     rt_error error;
     LayerFile *file = layer_file_open(bytes.data, bytes.size, &error);
@@ -67,7 +67,7 @@ static uint8_t *attribute_value(Bytes file, const char *name, const char *type) 
 // One pixel does not compress, so its file is valid under the name of any coding.
 static void floats_pass_the_range_of_halves(void **state) {
     (void)state;
-    const rt_image image = {1, 1, (float[]){1e6f, 3e38f, 1e-30f, 1}};
+    const rt_image image = {1, 1, .rgba = (float[]){1e6f, 3e38f, 1e-30f, 1}};
     const Bytes file = must_encode(&image, "bright.exr", (rt_save_options){0});
     for (int coding = EXR_COMPRESSION_NONE; coding <= EXR_COMPRESSION_B44A; coding++) {
         *attribute_value(file, "compression", "compression") = (uint8_t)coding;

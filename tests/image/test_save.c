@@ -36,7 +36,7 @@ static void assert_bytes(Bytes file, const void *expected, size_t size) {
 
 static void simple_formats_have_exactly_these_bytes(void **state) {
     (void)state;
-    const rt_image image = {1, 2, (float[]){1, 0.25f, 0, 1, 0.5f, 0.03125f, 2, 1}};
+    const rt_image image = {1, 2, .rgba = (float[]){1, 0.25f, 0, 1, 0.5f, 0.03125f, 2, 1}};
     assert_literal(must_encode(&image, "a.ppm", (rt_save_options){.ascii = true}),
                    "P3\n1 2\n255\n255 63 0\n127 7 255\n");
     assert_literal(must_encode(&image, "a.ppm", (rt_save_options){0}),
@@ -132,7 +132,7 @@ static void damaged_files_are_read_or_refused(void **state) {
 static void alpha_is_written_only_when_needed(void **state) {
     (void)state;
     enum { PNG_COLOR_TYPE_AT = 25, PNG_RGB = 2 };
-    rt_image image = {2, 1, (float[]){0, 0, 0, 1, 0.2f, 0.08f, 0, 1}};
+    rt_image image = {2, 1, .rgba = (float[]){0, 0, 0, 1, 0.2f, 0.08f, 0, 1}};
     Bytes file = must_encode(&image, "a.png", (rt_save_options){0});
     assert_int_equal(file.data[PNG_COLOR_TYPE_AT], PNG_RGB);
     free(file.data);
@@ -158,8 +158,8 @@ static void alpha_is_written_only_when_needed(void **state) {
 
 static void radiance_covers_the_range_of_floats(void **state) {
     (void)state;
-    const rt_image image = {3, 1,
-                            (float[]){NAN, -1, 1e-40f, 1, INFINITY, 0, 0, 1, 0.9999f, 0, 0, 1}};
+    const rt_image image = {
+        3, 1, .rgba = (float[]){NAN, -1, 1e-40f, 1, INFINITY, 0, 0, 1, 0.9999f, 0, 0, 1}};
     rt_image *loaded = reload(&image, "a.hdr", (rt_save_options){0});
     assert_memory_equal(loaded->rgba, ((float[]){0, 0, 0, 1, 0x1.fep126f, 0, 0, 1, 1, 0, 0, 1}),
                         sizeof(float[12]));
@@ -187,7 +187,7 @@ static void joined_pieces_are_one_zlib_stream(void **state) {
 static void bad_options_are_refused(void **state) {
     (void)state;
     rt_error error;
-    rt_image image = {1, 1, (float[4]){0}};
+    rt_image image = {1, 1, .rgba = (float[4]){0}};
     const char *path = scratch_path("bad.png");
     assert_fails_with(rt_image_save(&image, path, &(rt_save_options){.exposure = NAN}, &error),
                       error, "exposure");

@@ -1,6 +1,6 @@
 // rt: a path tracer for any GPU or none.
 //
-//   rt_scene     what to render: loaded from a file, editable
+//   rt_scene     what to render: loaded from a file or built in memory, editable
 //   rt_world     a scene compiled for tracing: immutable, the same for every device
 //   rt_device    a GPU, or the CPU's cores
 //   rt_renderer  a world on a device; renders any number of views
@@ -130,6 +130,63 @@ typedef struct {
 
 // NULL past the last.
 RT_API const rt_builtin_scene *rt_builtin_scene_at(size_t index);
+
+// ---- Scenes in memory
+//
+// The names and ranges are those of scene files. These calls also add to a loaded scene. They copy
+// their arguments, and on failure leave the scene as it was.
+
+// An empty scene under the sky.
+RT_API rt_scene *rt_scene_create(rt_error *error);
+
+// From the text of a scene file, with paths relative to the working folder. `options` may be NULL.
+RT_API rt_scene *rt_scene_parse(const char *json, const rt_load_options *options, rt_error *error);
+
+// Replaces the camera that rt_scene_settings() gives.
+RT_API bool rt_scene_set_camera(rt_scene *scene, const rt_camera *camera, rt_error *error);
+
+typedef enum {
+    RT_MATERIAL_DIFFUSE, // color
+    RT_MATERIAL_METAL,   // color, fuzz
+    RT_MATERIAL_GLASS,   // ior
+    RT_MATERIAL_LIGHT,   // color, as radiance
+    RT_MATERIAL_FOG,     // color, density; for spheres and boxes
+    RT_MATERIAL_PBR,     // color, metallic, roughness, transmission, ior
+} rt_material_type;
+
+typedef struct {
+    rt_material_type type;
+    float color[3];
+    float fuzz, density, metallic, roughness, transmission;
+    float ior; // 0 is 1.5.
+} rt_material;
+
+// Both give the `index` by which shapes name the material. JSON offers every key, and textures.
+RT_API bool rt_scene_add_material(rt_scene *scene, const rt_material *material, uint32_t *index,
+                                  rt_error *error);
+RT_API bool rt_scene_add_material_json(rt_scene *scene, const char *json, uint32_t *index,
+                                       rt_error *error);
+
+RT_API bool rt_scene_add_sphere(rt_scene *scene, const double center[3], double radius,
+                                uint32_t material, rt_error *error);
+RT_API bool rt_scene_add_quad(rt_scene *scene, const double corner[3], const double u[3],
+                              const double v[3], uint32_t material, rt_error *error);
+RT_API bool rt_scene_add_box(rt_scene *scene, const double min[3], const double max[3],
+                             uint32_t material, rt_error *error);
+
+typedef struct {
+    uint32_t vertex_count, triangle_count;
+    const uint32_t *indices;  // 3 per triangle; counter-clockwise is the front.
+    const float *positions;   // 3 per vertex. The rest may be NULL.
+    const float *normals;     // 3 per vertex; without them the faces are flat.
+    const float *uvs;         // 2 per vertex; (0, 0) is an image's top left.
+    const float *colors;      // RGBA per vertex; multiplies the material's colour.
+    const double *transforms; // 3 rows of 4 per instance; NULL is one instance, unmoved.
+    uint32_t transform_count;
+} rt_mesh;
+
+RT_API bool rt_scene_add_mesh(rt_scene *scene, const rt_mesh *mesh, uint32_t material,
+                              rt_error *error);
 
 // ---- Worlds
 

@@ -13,3 +13,10 @@ void error_prefix(rt_error *error, const char *format, ...) PRINTF_LIKE(2);
 // For `return fail(...)`. Macros, so that compilers and analysers see that the result is false.
 #define fail(error, status, ...) (error_set(error, status, __VA_ARGS__), false)
 #define fail_within(error, ...) (error_prefix(error, __VA_ARGS__), false)
+
+// Passes on a reader's refusal of a value that came from the caller, not from a file.
+static inline bool fail_as_argument(rt_error *error) {
+    if (error->status == RT_ERROR_INPUT)
+        error->status = RT_ERROR_ARGUMENT;
+    return false;
+}

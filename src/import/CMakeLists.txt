@@ -1,7 +1,7 @@
 target_sources(rt_core PRIVATE asset.c)
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET GLOBAL jansson)
 target_link_libraries(rt_core PUBLIC PkgConfig::jansson)
-target_sources(rt_core PRIVATE json.c)
+target_sources(rt_core PRIVATE json.c scene_edit.c scene_edit_materials.c)
 target_sources(rt_core PRIVATE builtin.c field.c formats.c load.c scene_file.c scene_materials.c
                scene_models.c scene_objects.c scene_reader.c suggest.c)
 

@@ -69,12 +69,29 @@ static bool check_no_warnings(const rt_scene *scene, rt_error *error) {
     return !warning || fail(error, RT_ERROR_INPUT, "%s", warning);
 }
 
-rt_scene *rt_scene_load(const char *source, const rt_load_options *options, rt_error *error) {
+static bool parse(const char *json, const rt_load_options *options, rt_scene *scene,
+                  rt_error *error) {
+    const SceneFile file = {.name = "scene", .text = (const uint8_t *)json, .size = strlen(json)};
+    return load_scene(&file, options, scene, error);
+}
+
+typedef bool Reader(const char *source, const rt_load_options *, rt_scene *, rt_error *);
+
+static rt_scene *read_with(Reader *reader, const char *source, const rt_load_options *options,
+                           rt_error *error) {
     const rt_load_options chosen = options ? *options : (rt_load_options){0};
     rt_scene *scene = scene_create(error);
-    if (scene && load(source, &chosen, scene, error) &&
+    if (scene && reader(source, &chosen, scene, error) &&
         (!chosen.strict || check_no_warnings(scene, error)))
         return scene;
     rt_scene_destroy(scene);
     return NULL;
+}
+
+rt_scene *rt_scene_load(const char *source, const rt_load_options *options, rt_error *error) {
+    return read_with(load, source, options, error);
+}
+
+rt_scene *rt_scene_parse(const char *json, const rt_load_options *options, rt_error *error) {
+    return read_with(parse, json, options, error);
 }

@@ -105,7 +105,7 @@ static bool read_keys(const Field *field, SceneMaterial *material, rt_error *err
     return field_read(field, members, error);
 }
 
-static bool read_material(const SceneReader *reader, const Field *field, uint32_t *index) {
+bool read_material(const SceneReader *reader, const Field *field, uint32_t *index) {
     static const char *const types[] = {[MATERIAL_DIFFUSE] = "diffuse",
                                         [MATERIAL_METAL] = "metal",
                                         [MATERIAL_GLASS] = "glass",

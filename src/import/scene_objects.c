@@ -60,13 +60,6 @@ static bool read_transform(const Field *list, Affine *transform, rt_error *error
     return true;
 }
 
-static Affine scaled_about(Point origin, Point factors) {
-    Affine transform = affine_scaling(factors);
-    for (int axis = 0; axis < 3; axis++)
-        transform.m[axis][3] = origin.v[axis];
-    return transform;
-}
-
 static bool read_sphere(const Field *field, SceneObject *object, rt_error *error) {
     Point center = {{0}}, center_end = {{NAN}};
     double radius = 0;
@@ -78,7 +71,7 @@ static bool read_sphere(const Field *field, SceneObject *object, rt_error *error
     if (!field_read(field, members, error))
         return false;
     object->kind = OBJECT_SPHERE;
-    object->transform = scaled_about(center, (Point){{radius, radius, radius}});
+    object->transform = affine_box(center, (Point){{radius, radius, radius}});
     if (!isnan(center_end.v[0]))
         object->motion = point_subtract(center_end, center);
     return true;
@@ -94,7 +87,7 @@ static bool read_quad(const Field *field, SceneObject *object, rt_error *error) 
     if (!field_read(field, members, error))
         return false;
     object->kind = OBJECT_QUAD;
-    object->transform = affine_from_axes(u, v, (Point){{0}}, corner);
+    object->transform = affine_quad(corner, u, v);
     return true;
 }
 
@@ -110,18 +103,8 @@ static bool read_box(const Field *field, SceneObject *object, rt_error *error) {
         if (min.v[axis] > max.v[axis])
             return fail_field(field, error, "\"min\" is above \"max\" in %c", "xyz"[axis]);
     object->kind = OBJECT_BOX;
-    object->transform = scaled_about(min, point_subtract(max, min));
+    object->transform = affine_box(min, point_subtract(max, min));
     return true;
-}
-
-// A quad has no use for its z axis, but with one its transform can be inverted like any other.
-static void complete_quad_axes(Affine *transform) {
-    const Point u = affine_column(transform, 0), v = affine_column(transform, 1);
-    const Point normal = point_cross(u, v);
-    const double area = point_length(normal);
-    if (area > 0)
-        *transform = affine_from_axes(u, v, point_scale(normal, 1 / sqrt(area)),
-                                      affine_column(transform, 3));
 }
 
 static bool skip_flat(const SceneReader *reader, const Field *field, const char *lacking) {
@@ -141,7 +124,9 @@ static bool add_shape(const SceneReader *reader, const Field *field, const Place
     object->transform = affine_compose(&placement->transform, &object->transform);
     object->motion = affine_vector(&placement->transform, object->motion);
     if (object->kind == OBJECT_QUAD)
-        complete_quad_axes(&object->transform);
+        object->transform =
+            affine_quad(affine_column(&object->transform, 3), affine_column(&object->transform, 0),
+                        affine_column(&object->transform, 1));
 
     if (affine_is_flat(&object->transform))
         return skip_flat(reader, field, object->kind == OBJECT_QUAD ? "area" : "volume");

@@ -46,6 +46,9 @@ void reader_free(SceneReader *reader);
 
 // ---- scene_materials.c
 
+// Appends the material that `field` defines to the scene's.
+bool read_material(const SceneReader *reader, const Field *field, uint32_t *index);
+
 bool read_named_materials(const SceneReader *reader, const Field *materials);
 
 // `field` is a material's name or its definition.

@@ -35,6 +35,20 @@ Affine affine_from_axes(Point x, Point y, Point z, Point origin) {
                      {x.v[2], y.v[2], z.v[2], origin.v[2]}}};
 }
 
+Affine affine_box(Point corner, Point sides) {
+    Affine transform = affine_scaling(sides);
+    for (int axis = 0; axis < 3; axis++)
+        transform.m[axis][3] = corner.v[axis];
+    return transform;
+}
+
+// A quad has no use for its z axis, but with one its transform can be inverted like any other.
+Affine affine_quad(Point corner, Point u, Point v) {
+    const Point normal = point_cross(u, v);
+    const double area = point_length(normal);
+    return affine_from_axes(u, v, point_scale(normal, area > 0 ? 1 / sqrt(area) : 0), corner);
+}
+
 Affine affine_compose(const Affine *outer, const Affine *inner) {
     return affine_from_axes(affine_vector(outer, affine_column(inner, 0)),
                             affine_vector(outer, affine_column(inner, 1)),

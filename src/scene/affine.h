@@ -23,6 +23,10 @@ Affine affine_rotation(int axis, double degrees);
 // The transform whose columns are these.
 Affine affine_from_axes(Point x, Point y, Point z, Point origin);
 
+// These put the unit cube and the unit square at `corner`, with such sides.
+Affine affine_box(Point corner, Point sides);
+Affine affine_quad(Point corner, Point u, Point v);
+
 // `inner` first, then `outer`.
 Affine affine_compose(const Affine *outer, const Affine *inner);
 

@@ -16,7 +16,7 @@ rt_scene *scene_create(rt_error *error) {
     return scene;
 }
 
-static void mesh_free(SceneMesh *mesh) {
+void scene_mesh_free(SceneMesh *mesh) {
     free(mesh->indices);
     free(mesh->positions);
     free(mesh->normals);
@@ -30,7 +30,7 @@ void rt_scene_destroy(rt_scene *scene) {
     if (!scene)
         return;
     for (size_t i = 0; i < scene->meshes.count; i++)
-        mesh_free(&scene->meshes.items[i]);
+        scene_mesh_free(&scene->meshes.items[i]);
     for (size_t i = 0; i < scene->bitmaps.count; i++)
         bitmap_free(&scene->bitmaps.items[i]);
     for (size_t i = 0; i < scene->warnings.count; i++)

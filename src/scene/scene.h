@@ -77,6 +77,9 @@ struct rt_scene {
 // to, so a reader may push an item first and fill it in after: rt_scene_destroy() cleans up.
 rt_scene *scene_create(rt_error *error);
 
+// For a mesh that no scene owns.
+void scene_mesh_free(SceneMesh *mesh);
+
 // Checks the limit on objects, and that the transform is finite and within the coordinate limit.
 bool scene_add_object(rt_scene *scene, const SceneObject *object, rt_error *error);
 

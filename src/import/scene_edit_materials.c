@@ -1,0 +1,72 @@
+// Materials for a scene in memory. They go through the scene file's reader, and so mean the same.
+#include <math.h>
+#include <string.h>
+
+#include "import/scene_reader.h"
+
+// Releases `definition`.
+static bool add_definition(rt_scene *scene, json_t *definition, uint32_t *index, rt_error *error) {
+    const size_t materials = scene->materials.count, textures = scene->textures.count;
+    const size_t bitmaps = scene->bitmaps.count;
+    const SceneFile file = {.name = "material"};
+    SceneReader reader = {.file = &file, .scene = scene, .error = error, .images = json_object()};
+    const Field root = {0}, field = {definition, &root, .key = file.name};
+    const bool added = read_material(&reader, &field, index);
+    reader_free(&reader);
+    json_decref(definition);
+    if (added)
+        return true;
+
+    scene->materials.count = materials;
+    scene->textures.count = textures;
+    while (scene->bitmaps.count > bitmaps)
+        bitmap_free(&scene->bitmaps.items[--scene->bitmaps.count]);
+    return false;
+}
+
+bool rt_scene_add_material_json(rt_scene *scene, const char *json, uint32_t *index,
+                                rt_error *error) {
+    json_t *definition = json_parse((const uint8_t *)json, strlen(json), error);
+    if (!definition)
+        return fail_within(error, "material");
+    return add_definition(scene, definition, index, error);
+}
+
+#define COLOR(rgb) "color", (double)(rgb)[0], (double)(rgb)[1], (double)(rgb)[2]
+
+static json_t *define(const rt_material *material) {
+    const float *rgb = material->color;
+    const double ior = material->ior == 0 ? material_default(MATERIAL_GLASS).ior : material->ior;
+    switch (material->type) {
+    case RT_MATERIAL_METAL:
+        return json_pack("{ss s[fff] sf}", "type", "metal", COLOR(rgb), "fuzz", material->fuzz);
+    case RT_MATERIAL_GLASS: return json_pack("{ss sf}", "type", "glass", "ior", ior);
+    case RT_MATERIAL_LIGHT: return json_pack("{ss s[fff]}", "type", "light", COLOR(rgb));
+    case RT_MATERIAL_FOG:
+        return json_pack("{ss s[fff] sf}", "type", "fog", COLOR(rgb), "density", material->density);
+    case RT_MATERIAL_PBR:
+        return json_pack("{ss s[fff] sf sf sf sf}", "type", "pbr", COLOR(rgb), "metallic",
+                         material->metallic, "roughness", material->roughness, "transmission",
+                         material->transmission, "ior", ior);
+    default: return json_pack("{ss s[fff]}", "type", "diffuse", COLOR(rgb));
+    }
+}
+
+static bool is_finite(const rt_material *material) {
+    const float *rgb = material->color;
+    return isfinite((double)rgb[0] + rgb[1] + rgb[2] + material->fuzz + material->ior +
+                    material->density + material->metallic + material->roughness +
+                    material->transmission);
+}
+
+bool rt_scene_add_material(rt_scene *scene, const rt_material *material, uint32_t *index,
+                           rt_error *error) {
+    if ((unsigned)material->type > RT_MATERIAL_PBR)
+        return fail(error, RT_ERROR_ARGUMENT, "material: unknown type %u", material->type);
+    if (!is_finite(material))
+        return fail(error, RT_ERROR_ARGUMENT, "material: a number is not finite");
+    json_t *definition = define(material);
+    if (!definition)
+        return fail(error, RT_ERROR_MEMORY, "out of memory");
+    return add_definition(scene, definition, index, error) || fail_as_argument(error);
+}

@@ -9,10 +9,7 @@
 enum { TERM_WIDTH = 19 };
 
 static void print_option(const Option *option) {
-    const Line syntax = option_value_syntax(option);
-    const Line term = option->alias
-                          ? line_format("%s, %s %s", option->alias, option->name, syntax.text)
-                          : line_format("%s %s", option->name, syntax.text);
+    const Line term = option_term(option);
     if (strlen(term.text) > TERM_WIDTH + 1)
         printf("  %s\n  %*s  %s\n", term.text, TERM_WIDTH, "", option->help);
     else

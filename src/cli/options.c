@@ -125,3 +125,9 @@ Line option_value_syntax(const Option *option) {
         syntax = line_format("%s|%s", syntax.text, *choice);
     return syntax;
 }
+
+Line option_term(const Option *option) {
+    const Line syntax = option_value_syntax(option);
+    return option->alias ? line_format("%s, %s %s", option->alias, option->name, syntax.text)
+                         : line_format("%s %s", option->name, syntax.text);
+}

@@ -1,4 +1,4 @@
-// The one table of options, which drives parsing and help.
+// The one table of options, which drives parsing, help, the man page and shell completion.
 #pragma once
 
 #include "arguments.h"
@@ -43,3 +43,6 @@ const Option *option_find(const char *name, unsigned command_bits);
 
 // How help shows the value: "N", "y|z", or "" for a flag.
 Line option_value_syntax(const Option *option);
+
+// How help shows the option: "-o, --output FILE".
+Line option_term(const Option *option);

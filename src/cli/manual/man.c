@@ -1,0 +1,58 @@
+#include "cli/manual/manual.h"
+#include "cli/subject.h"
+
+// Starts a line of text in that font. \& keeps a leading dot or quote from being a request.
+static void print_line(const char *font, const char *text) {
+    printf("\\&\\f%s", font);
+    print_escaped(text, "-");
+    printf("\\fR\n");
+}
+
+static void print_entry(const char *term, const char *meaning) {
+    printf(".TP\n");
+    print_line("B", term);
+    print_line("R", line_format("%s.", meaning).text);
+}
+
+static void print_group(const OptionGroup *group) {
+    printf(".SS %s\nFor", group->title);
+    const char *separator = " ";
+    for (const Command *command = commands; command->name; command++)
+        if (group->commands & command->bit) {
+            printf("%s%s", separator, command->name);
+            separator = ", ";
+        }
+    printf(".\n");
+    for (const Option *option = group->options; option->name; option++)
+        print_entry(option_term(option).text, option->help);
+}
+
+void write_man(void) {
+    printf(".TH RT 1 \"\" \"rt %s\"\n.nh\n.ad l\n"
+           ".SH NAME\nrt \\- a path tracer for any GPU or none\n"
+           ".SH SYNOPSIS\n",
+           rt_version());
+    for (const Command *command = commands; command->name; command++)
+        print_entry(command->usage, command->summary);
+
+    printf(".SH DESCRIPTION\n"
+           "rt turns a scene or a 3D model into a picture, through Vulkan or on the CPU.\n"
+           "SCENE is a built-in name, a JSON scene, or a glTF, GLB, OBJ, PLY or STL model.\n"
+           "The default is " DEFAULT_SCENE ", and the default output is out/SCENE.png.\n"
+           "Whatever an option does not set comes from the scene.\n"
+           ".SH OPTIONS\n");
+    for (const OptionGroup *group = option_groups; group->title; group++)
+        print_group(group);
+
+    printf(".SH BUILT-IN SCENES\n");
+    for (size_t i = 0; rt_builtin_scene_at(i); i++)
+        print_entry(rt_builtin_scene_at(i)->name, rt_builtin_scene_at(i)->description);
+
+    printf(".SH EXIT STATUS\n");
+    print_entry("0", "Done");
+    print_entry("1", "Failed");
+    print_entry("2", "Wrong usage");
+    print_entry("128 + N", "Stopped by signal N");
+    printf(".SH SEE ALSO\n"
+           "The manual in share/doc/rt, under the prefix that rt is installed in.\n");
+}

@@ -4,6 +4,13 @@
 
 #include "kernel/shapes.h"
 
+#define GRID_COUNT_MASK ((1u << GRID_COUNT_BITS) - 1u)
+
+// Rounding can take one step too many; testing a wrong cell's spheres does no harm.
+KERNEL uint cell_content(uint cell) {
+    return AT(cells, min(cell, WORLD.grid.last_cell));
+}
+
 KERNEL Hit grid_trace(Ray ray, Hit hit, bool any_hit) {
     vec3 size = unpack(WORLD.grid.size);
     vec3 origin = (ray.origin - unpack(WORLD.grid.low)) * WORLD.grid.inverse_cell_size;
@@ -26,22 +33,27 @@ KERNEL Hit grid_trace(Ray ray, Hit hit, bool any_hit) {
     uint step_y = t_per_cell[1] < 0.0f ? 0u - row : row;
     uint step_z = t_per_cell[2] < 0.0f ? 0u - layer : layer;
 
+    // A turn tests one sphere, steps to the next cell, or both. With a loop over each cell's
+    // spheres instead, a GPU's lanes would all wait for the fullest cell at every step.
+    float t_end = span.leave - t_start;
+    uint content = cell_content(cell);
     for (;;) {
-        // Rounding can take one step too many; testing a wrong cell's spheres does no harm.
-        uint content = AT(cells, min(cell, WORLD.grid.last_cell));
-        uint sphere = content >> GRID_COUNT_BITS;
-        uint end = sphere + (content & ((1u << GRID_COUNT_BITS) - 1u));
-        for (; sphere < end; sphere++)
+        if ((content & GRID_COUNT_MASK) != 0u) {
+            uint sphere = content >> GRID_COUNT_BITS;
             hit = intersect_sphere(AT(spheres, sphere), sphere, ray, hit);
-
-        float t = min_component(t_next);
-        if (!(t < min(span.leave, hit.t) - t_start) || (any_hit && hit.object != NONE))
-            return hit;
-        bool along_x = t == t_next[0];
-        bool along_y = !along_x && t == t_next[1];
-        cell += along_x ? step_x : along_y ? step_y : step_z;
-        t_next += vec3(along_x ? t_step[0] : 0.0f, along_y ? t_step[1] : 0.0f,
-                       along_x || along_y ? 0.0f : t_step[2]);
+            content += GRID_COUNT_MASK; // The next sphere, and one fewer.
+        }
+        if ((content & GRID_COUNT_MASK) == 0u) {
+            float t = min_component(t_next);
+            if (!(t < min(t_end, hit.t - t_start)) || (any_hit && hit.object != NONE))
+                return hit;
+            bool along_x = t == t_next[0];
+            bool along_y = !along_x && t == t_next[1];
+            cell += along_x ? step_x : along_y ? step_y : step_z;
+            t_next = vec3(along_x ? t + t_step[0] : t_next[0], along_y ? t + t_step[1] : t_next[1],
+                          along_x || along_y ? t_next[2] : t + t_step[2]);
+            content = cell_content(cell);
+        }
     }
 }
 

@@ -9,9 +9,9 @@
 #include "kernel/lights.h"
 #include "kernel/trace.h"
 
-#ifndef ROULETTE_START
-#define ROULETTE_START 3u
-#define ROULETTE_THRESHOLD 0.25f
+// A path dimmer than this plays Russian roulette.
+#ifndef ROULETTE_THRESHOLD
+#define ROULETTE_THRESHOLD 0.15f
 #endif
 
 // Lives in registers across every traversal, so each field costs speed.
@@ -42,7 +42,7 @@ STRUCT(Shaded) {
 KERNEL Path path_start(vec2 pixel, Sampler random, vec3 sum) {
     Path path;
     path.ray = camera_ray(pixel, random);
-    path.random = random;
+    path.random = sampler_next_bounce(random);
     path.bounce = 0u;
     path.ended = false;
     path.throughput = splat(1.0f);
@@ -51,14 +51,6 @@ KERNEL Path path_start(vec2 pixel, Sampler random, vec3 sum) {
     path.receiver_normal = splat(0.0f);
     path.interior = NONE;
     return path;
-}
-
-KERNEL float path_1d(Path path, uint dimension) {
-    return sample_1d(path.random, bounce_dimension(path.bounce, dimension));
-}
-
-KERNEL vec2 path_2d(Path path, uint dimension) {
-    return sample_2d(path.random, bounce_dimension(path.bounce, dimension));
 }
 
 // The only way into the film. It compares bits, since Vulkan may assume that NaN does not exist.
@@ -148,11 +140,11 @@ KERNEL Shadow aim_at_light(Path path, Surface surface, Material material, Bsdf b
     // From just off the surface, as the scattered ray that competes with this one will be.
     vec3 from = surface.at.position + surface.clearance * surface.normal;
     LightChoice choice = choose_light(receiver_at(from, path.receiver_normal),
-                                      path_1d(path, DIMENSION_LIGHT_CHOICE));
+                                      sample_1d(path.random, DIMENSION_LIGHT_CHOICE));
     if (choice.probability == 0.0f)
         return shadow;
-    LightSample light =
-        sample_light(choice.light, from, path.ray.time, path_2d(path, DIMENSION_LIGHT_POINT));
+    LightSample light = sample_light(choice.light, from, path.ray.time,
+                                     sample_2d(path.random, DIMENSION_LIGHT_POINT));
     if (max_component(light.radiance) <= 0.0f)
         return shadow;
 
@@ -163,7 +155,7 @@ KERNEL Shadow aim_at_light(Path path, Surface surface, Material material, Bsdf b
     shadow.radiance = path.throughput * scatter.value * light.radiance * weight;
     shadow.ray = ray_leaving(surface, light.direction, path.ray.time);
     shadow.ray.target = light.key;
-    shadow.ray.noise = ~path.ray.noise;
+    shadow.ray.noise = ~sample_bits(path.random);
     shadow.t_max = FAR;
     if (!light.distant) {
         vec3 to_target = light.target - shadow.ray.origin;
@@ -179,42 +171,39 @@ KERNEL Shadow aim_at_light(Path path, Surface surface, Material material, Bsdf b
 KERNEL Path play_roulette(Path path) {
     float brightness = max_component(path.throughput);
     path.ended = !(brightness > 0.0f);
-    if (path.bounce >= ROULETTE_START && brightness < ROULETTE_THRESHOLD && !path.ended) {
-        path.ended = path_1d(path, DIMENSION_ROULETTE) * ROULETTE_THRESHOLD >= brightness;
+    if (path.bounce > 0u && brightness < ROULETTE_THRESHOLD && !path.ended) {
+        path.ended = sample_1d(path.random, DIMENSION_ROULETTE) * ROULETTE_THRESHOLD >= brightness;
         path.throughput *= ROULETTE_THRESHOLD / brightness;
     }
     return path;
 }
 
 KERNEL Path scatter_path(Path path, Surface surface, Material material, Bsdf bsdf) {
-    ScatterSample scatter =
-        bsdf_sample(bsdf, path_2d(path, DIMENSION_DIRECTION), path_1d(path, DIMENSION_LOBE));
+    ScatterSample scatter = bsdf_sample(bsdf, sample_2d(path.random, DIMENSION_DIRECTION),
+                                        sample_1d(path.random, DIMENSION_LOBE));
     path.interior = interior_towards(path, surface, material, scatter.incoming);
     path.ray = ray_leaving(surface, scatter.incoming, path.ray.time);
     path.throughput *= scatter.weight;
     path.pdf = scatter.pdf;
     path = play_roulette(path);
     path.bounce++;
+    path.random = sampler_next_bounce(path.random);
     return path;
 }
 
-// Everything that happens where a ray ends: on a surface, in fog or outside the scene.
+// Where the ray ends: on a surface, in fog or nowhere.
+KERNEL Hit intersect(Path path) {
+    path.ray.noise = sample_bits(path.random);
+    Hit hit = closest_hit(path.ray);
+    if (HAS(FEATURE_FOG))
+        hit = cross_fog(path.ray, hit, sample_1d(path.random, DIMENSION_FOG)).hit;
+    return hit;
+}
+
 KERNEL Shaded shade(Path path, Hit hit) {
     Shaded shaded;
     shaded.shadow = no_shadow();
-    uint fog = NONE;
-    if (HAS(FEATURE_FOG)) {
-        FogCrossing crossing = cross_fog(path.ray, hit.t, path_1d(path, DIMENSION_FOG));
-        fog = crossing.material;
-        hit.t = crossing.t;
-    }
-    if (fog == NONE && hit.object == NONE) {
-        shaded.path = leave_scene(path);
-        return shaded;
-    }
-
-    Surface surface = fog != NONE ? surface_of(path.ray.origin + hit.t * path.ray.direction, fog)
-                                  : surface_at(path.ray, hit);
+    Surface surface = surface_at(path.ray, hit);
     Material material = AT(materials, surface.material);
     // A solid's back face tells where the ray was, also after it has left a solid within.
     bool leaves_solid = bounds_solid(material) && !surface.front;
@@ -248,16 +237,6 @@ KERNEL Path show_normal(Path path, Hit hit) {
     vec3 normal = shading_normal(surface, AT(materials, surface.material), -path.ray.direction);
     path.ended = true;
     return add_light(path, max(0.5f + (surface.front ? 0.5f : -0.5f) * normal, splat(0.0f)));
-}
-
-// One ray segment.
-KERNEL Path path_advance(Path path) {
-    path.ray.noise = sample_bits(path.random, path.bounce);
-    Hit hit = closest_hit(path.ray);
-    if (HAS(FEATURE_PREVIEW))
-        return show_normal(path, hit);
-    Shaded shaded = shade(path, hit);
-    return connect(shaded.path, shaded.shadow);
 }
 
 #endif

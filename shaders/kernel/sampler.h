@@ -1,30 +1,36 @@
 // Random numbers. Each is a pure function of seed, pixel, sample and dimension.
+//
+// The points are a rank-1 lattice sequence: coordinate d of sample i is i with its bits reversed,
+// times a multiplier for d, plus a random shift for that pixel and d, all modulo 1. Any run of 2^k
+// samples is a whole lattice, spread evenly over several dimensions at once, and a number costs one
+// multiplication. scripts/search_lattice.py finds the multipliers.
 #ifndef KERNEL_SAMPLER_H
 #define KERNEL_SAMPLER_H
 
 #include "kernel/geometry.h"
 
-// The dimensions of the camera.
-#define DIMENSION_PIXEL 0u // Two
-#define DIMENSION_LENS 2u  // Two
-#define DIMENSION_TIME 4u
-#define CAMERA_DIMENSIONS 5u
+#define LATTICE_SECOND 0xd669c4d3u // From the first coordinate of a pair to its second.
+#define LATTICE_BOUNCE 0x4c6a7377u // From the camera to the first bounce, and so on.
 
-// The dimensions of each bounce.
-#define DIMENSION_DIRECTION 0u   // Two
-#define DIMENSION_LIGHT_POINT 2u // Two
-#define DIMENSION_LOBE 4u
-#define DIMENSION_LIGHT_CHOICE 5u
-#define DIMENSION_ROULETTE 6u
-#define DIMENSION_FOG 7u
-#define BOUNCE_DIMENSIONS 8u
+// A dimension is named by its multiplier. Those of each bounce:
+#define DIMENSION_DIRECTION 1u            // A pair
+#define DIMENSION_LIGHT_POINT 0x69eda58du // A pair
+#define DIMENSION_LOBE 0x42f9d38bu
+#define DIMENSION_ROULETTE 0x1bf8e3c9u
+#define DIMENSION_LIGHT_CHOICE (DIMENSION_LIGHT_POINT * DIMENSION_LOBE)
+#define DIMENSION_FOG (DIMENSION_LIGHT_POINT * DIMENSION_ROULETTE)
+
+// The camera comes before the first bounce, and uses the same ones.
+#define DIMENSION_PIXEL DIMENSION_DIRECTION
+#define DIMENSION_LENS DIMENSION_LIGHT_POINT
+#define DIMENSION_TIME DIMENSION_LOBE
 
 STRUCT(Sampler) {
-    uint pixel; // A hash of the seed and the pixel.
-    uint index;
+    uint shifts; // What this pixel's shifts at this bounce are hashed from.
+    uint point;
 };
 
-// Chris Wellons's "lowbias32".
+// Chris Wellons's "lowbias32", with constants from his hash prospector.
 KERNEL uint hash(uint x) {
     x = (x ^ (x >> 16)) * 0x21f0aaadu;
     x = (x ^ (x >> 15)) * 0x735a2d97u;
@@ -39,48 +45,34 @@ KERNEL uint sampler_pixel(uint seed, uint pixel) {
     return hash(hash(seed + 0x9e3779b9u) + pixel);
 }
 
+// For the camera. `pixel` comes from sampler_pixel().
 KERNEL Sampler sampler_start(uint pixel, uint sample_index) {
     Sampler random;
-    random.pixel = pixel;
-    random.index = reverse_bits(sample_index);
+    random.shifts = pixel;
+    random.point = reverse_bits(sample_index);
     return random;
 }
 
-KERNEL uint bounce_dimension(uint bounce, uint dimension) {
-    return CAMERA_DIMENSIONS + bounce * BOUNCE_DIMENSIONS + dimension;
-}
-
-KERNEL uint owen(uint x, uint seed) {
-    x ^= x * 0x3d20adeau;
-    x += seed;
-    x *= (seed >> 16) | 1u;
-    x ^= x * 0x05526c56u;
-    x ^= x * 0x53a22864u;
-    return x;
+KERNEL Sampler sampler_next_bounce(Sampler random) {
+    random.shifts += 0x7f4a7c15u;
+    random.point *= LATTICE_BOUNCE;
+    return random;
 }
 
 KERNEL float sample_1d(Sampler random, uint dimension) {
-    uint seed = hash(random.pixel + dimension * 0x9e3779b9u);
-    uint i = reverse_bits(owen(random.index, seed));
-    return unit_float(reverse_bits(owen(i, seed * 0x2c9277b5u)));
+    return unit_float(random.point * dimension + hash(random.shifts + dimension));
 }
 
 KERNEL vec2 sample_2d(Sampler random, uint dimension) {
-    uint seed = hash(random.pixel + dimension * 0x9e3779b9u);
-    uint i = reverse_bits(owen(random.index, seed));
-    uint j = i;
-    j ^= (j & 0xaaaaaaaau) >> 1;
-    j ^= (j & 0xccccccccu) >> 2;
-    j ^= (j & 0xf0f0f0f0u) >> 4;
-    j ^= (j & 0xff00ff00u) >> 8;
-    j ^= j >> 16;
-    return vec2(unit_float(reverse_bits(owen(i, seed * 0x2c9277b5u))),
-                unit_float(reverse_bits(owen(j, hash(seed)))));
+    uint first = random.point * dimension;
+    uint shift = hash(random.shifts + dimension);
+    return vec2(unit_float(first + shift),
+                unit_float(first * LATTICE_SECOND + shift * 0x9e3779b9u));
 }
 
 // Unstratified bits, for decisions of which a ray makes any number.
-KERNEL uint sample_bits(Sampler random, uint bounce) {
-    return hash(hash(random.pixel + bounce) ^ random.index);
+KERNEL uint sample_bits(Sampler random) {
+    return hash(hash(random.shifts) ^ random.point);
 }
 
 #endif

@@ -192,6 +192,11 @@ KERNEL Surface triangle_surface(Ray ray, Hit hit) {
 }
 
 KERNEL Surface surface_at(Ray ray, Hit hit) {
+    if (HAS(FEATURE_FOG) && hit.object >= SHAPE_BIT) {
+        uint material = AT(shapes, hit.object ^ SHAPE_BIT).placement.material;
+        if (AT(materials, material).kind == MATERIAL_FOG)
+            return surface_of(ray.origin + hit.t * ray.direction, material);
+    }
     bool only_spheres = !HAS(FEATURE_SHAPES) && !HAS(FEATURE_TRIANGLES);
     if (HAS(FEATURE_SPHERES) && (only_spheres || hit.object < SHAPE_BIT))
         return sphere_surface(ray, hit);

@@ -27,9 +27,9 @@ uint64_t schedule_count_items(Batch shape) {
 Schedule schedule_create(const Tracer *tracer, const View *view, uint32_t first_sample,
                          uint32_t end_sample) {
     const uint32_t samples = end_sample - first_sample;
-    uint32_t longest = clamp(MOST_SEGMENTS_PER_BLOCK / view->depth, 1u, tracer->most_block_samples);
-    if (getenv("RT_BLOCK"))
-        longest = (uint32_t)atoi(getenv("RT_BLOCK"));
+    const uint32_t longest =
+        clamp(MOST_SEGMENTS_PER_BLOCK / view->depth, 1u, tracer->most_block_samples);
+
     Batch shape = {
         .first_sample = first_sample,
         .end_sample = end_sample,

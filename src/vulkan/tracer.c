@@ -129,7 +129,8 @@ Tracer *gpu_tracer_create(GpuWorkspace *workspace, const rt_world *world, rt_err
         vulkan_add,
         vulkan_fetch,
         vulkan_destroy,
-        .most_block_samples = software ? 1 : 32, // See loops_still_run() in trace.comp.
+        .most_block_samples =
+            software ? 1 : MAX_BLOCK_SAMPLES, // See loops_still_run() in trace.comp.
         .least_items = software ? 4 : 128,
         .most_items = MOST_ITEMS,
         .first_batch_samples = software                                       ? 4e3

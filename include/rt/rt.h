@@ -82,6 +82,21 @@ typedef struct {
     double ortho_height; // Above 0: a parallel projection that shows this height.
 } rt_camera;
 
+// A level, endless floor that shows nothing but the shadows on it. All zero is none.
+typedef struct {
+    double height;
+    double center[3], radius; // A sphere round all that casts a shadow.
+} rt_ground;
+
+// What to render besides colour. See rt_passes.
+typedef enum {
+    RT_PASS_DEPTH = 1,
+    RT_PASS_NORMAL = 2,
+    RT_PASS_ALBEDO = 4,
+    RT_PASS_ID = 8,
+    RT_PASS_GUIDES = 16, // For rt_denoise().
+} rt_pass;
+
 // One view of a world. Start from rt_scene_settings().
 typedef struct {
     rt_camera camera;
@@ -91,7 +106,23 @@ typedef struct {
     uint32_t seed;
     rt_integrator integrator;
     rt_tonemap tonemap; // The scene's choice, to pass on to rt_image_save().
+    uint32_t passes;    // rt_pass bits.
+    bool transparent;   // The background still lights the scene, but the camera sees alpha 0.
+    rt_ground ground;
 } rt_settings;
+
+// The camera after it has circled the vertical line through its `at`, counter-clockwise from above.
+RT_API rt_camera rt_camera_orbit(const rt_camera *camera, double degrees);
+
+// Row by row, for column vectors. As in OpenCV, the camera's x is right, y down and z forward.
+typedef struct {
+    double camera_to_world[4][4], world_to_camera[4][4];
+    // Takes (x / z, y / z, 1), or (x, y, 1) in a parallel projection, to pixels from the picture's
+    // top left corner. The first pixel's centre is (0.5, 0.5).
+    double intrinsics[3][3];
+} rt_matrices;
+
+RT_API rt_matrices rt_camera_matrices(const rt_settings *settings);
 
 // ---- Scenes
 
@@ -112,6 +143,15 @@ RT_API void rt_scene_destroy(rt_scene *scene);
 // The scene's settings at a picture size. 0 for both sides is the scene's size; 0 for one keeps
 // the scene's aspect. A scene without a camera gets one that frames its objects at that size.
 RT_API rt_settings rt_scene_settings(const rt_scene *scene, uint32_t width, uint32_t height);
+
+typedef struct {
+    uint32_t width, height;
+    bool ground;    // Put a ground under the objects, and leave room for their shadow.
+    bool turntable; // Leave room for every rt_camera_orbit(). Ignores a model file's cameras.
+} rt_shot;
+
+// rt_scene_settings() with more choices.
+RT_API rt_settings rt_scene_compose(const rt_scene *scene, const rt_shot *shot);
 
 // The cameras that the file defines, from 0.
 RT_API bool rt_scene_camera(const rt_scene *scene, uint32_t index, rt_camera *camera,
@@ -239,13 +279,23 @@ RT_API void rt_device_destroy(rt_device *device);
 
 // ---- Images
 
-// Linear RGBA, top row first.
+// Data about what each pixel shows. NULL unless rt_settings.passes asked for it; 0 for background.
+typedef struct {
+    float *depth;  // At the pixel's centre: the distance along the view axis.
+    uint32_t *id;  // At the pixel's centre: the object's place in the scene, from 1.
+    float *normal; // Three a pixel, averaged over it: in the scene's axes, facing the camera.
+    float *albedo; // Three a pixel, averaged over it.
+    float *guide_normal, *guide_albedo; // The same, of what is seen in mirrors and through glass.
+} rt_passes;
+
+// Linear RGBA, top row first. The colour is premultiplied by alpha.
 typedef struct {
     uint32_t width, height;
     float *rgba;
     // What an .exr of a render holds besides: the record of how it was made, and more channels.
     // NULL in an image of your own.
     struct rt_image_extras *extras;
+    rt_passes passes; // Only .exr files hold them, and never the guides.
 } rt_image;
 
 // The format follows the extension: .ppm, .png, .pfm, .hdr or .exr. "-" is PPM on stdout.
@@ -254,6 +304,9 @@ typedef struct {
     float exposure;     // In stops, for 8-bit formats.
     bool ascii;         // PPM as P3.
     uint32_t threads;   // 0 is one per core.
+    // Where the image is transparent, show exactly this sRGB colour, under any tone map.
+    bool has_backdrop;
+    uint8_t backdrop[3];
 } rt_save_options;
 
 // Whether rt_image_save() knows the format and may write there. Changes nothing.
@@ -337,6 +390,19 @@ RT_API rt_image *rt_render_with_plan(rt_renderer *renderer, const rt_settings *s
 // render's. 0 threads is one per core.
 RT_API rt_image *rt_merge(const char *const *paths, size_t count, uint32_t threads,
                           rt_settings *settings, rt_error *error);
+
+// ---- Denoising, by Open Image Denoise 2, which is looked for only here
+
+typedef struct rt_denoiser rt_denoiser;
+
+// `library` is the path of libOpenImageDenoise.so.2, or NULL to search as the dynamic linker does.
+// 0 threads is one per core. Call this before opening a device or loading a scene: those may load
+// the system's libstdc++, and a build of the denoiser that brings a newer one then cannot start.
+RT_API rt_denoiser *rt_denoiser_open(const char *library, uint32_t threads, rt_error *error);
+RT_API void rt_denoiser_destroy(rt_denoiser *denoiser);
+
+// Replaces the colour of an image that was rendered with RT_PASS_GUIDES.
+RT_API bool rt_denoise(const rt_denoiser *denoiser, rt_image *image, rt_error *error);
 
 // ---- The plain compute stage
 

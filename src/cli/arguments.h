@@ -36,6 +36,11 @@ static inline void words_append(Words *words, const char *word) {
     words->items[words->count++] = word;
 }
 
+typedef struct {
+    enum { BACKGROUND_SCENE, BACKGROUND_TRANSPARENT, BACKGROUND_COLOR } kind;
+    uint8_t rgb[3];
+} Background;
+
 typedef enum { UP_AXIS_Y, UP_AXIS_Z } UpAxis;
 
 // options.c says what each field means. A choice is held as the value of its enum.
@@ -50,6 +55,11 @@ typedef struct {
     Triple from, at, up;
     Real vfov, aperture, focus;
     Integer camera;
+
+    Background background;
+    bool ground, denoise;
+    Integer turntable;
+    uint32_t passes;
 
     Integer up_axis;
     Environment environment;

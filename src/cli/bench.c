@@ -6,6 +6,7 @@
 #include "agreement.h"
 #include "commands.h"
 #include "options.h"
+#include "plan.h"
 #include "stage.h"
 
 enum { CPU, GPU, MOST_DEVICES };
@@ -125,8 +126,9 @@ static ExitCode bench_scene(const char *source, Opener *openers, const Arguments
     Subject subject;
     Results results = {.count = openers[GPU].device ? MOST_DEVICES : 1};
     rt_error error;
-    const bool measured = subject_load(&subject, source, arguments, &error) &&
-                          measure_all(&results, &subject, openers, arguments, &error);
+    const bool loaded = subject_load(&subject, source, arguments, &error);
+    subject_show_warnings(&subject);
+    const bool measured = loaded && measure_all(&results, &subject, openers, arguments, &error);
     ExitCode code = measured ? print_results(&results, arguments->json) : library_error(&error);
     if (code == EXIT_DONE && !agree(&results))
         code = failure("%s: the pictures differ by %.1f times what noise explains", source,
@@ -142,8 +144,7 @@ ExitCode run_bench(const Arguments *arguments) {
     opener_start(&openers[CPU], RT_BACKEND_CPU, arguments);
     opener_start(&openers[GPU], RT_BACKEND_VULKAN, arguments);
 
-    const char *only_default[] = {DEFAULT_SCENE};
-    const Words scenes = arguments->operands.count ? arguments->operands : (Words){only_default, 1};
+    const Words scenes = plan_sources(arguments);
     ExitCode code = EXIT_DONE;
     rt_error error;
     const bool has_gpu = opener_wait(&openers[GPU], &error) != NULL;

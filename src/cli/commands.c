@@ -3,8 +3,8 @@
 #include <string.h>
 
 const Command commands[] = {
-    {"render", "rt [SCENE] [options]", "Render a built-in scene, a .json scene or a model",
-     COMMAND_RENDER, run_render, .most_operands = 1, .takes_scenes = true},
+    {"render", "rt [SCENE...] [options]", "Render built-in scenes, .json scenes or models",
+     COMMAND_RENDER, run_render, .most_operands = SIZE_MAX, .takes_scenes = true},
     {"diff", "rt diff A B [options]", "Measure how much two pictures differ", COMMAND_DIFF,
      run_diff, .least_operands = 2, .most_operands = 2},
     {"bench", "rt bench [SCENE...] [options]", "Time CPU beside GPU and check that they agree",

@@ -25,6 +25,10 @@ Line line_format(const char *format, ...) {
     return line;
 }
 
+Line line_about(const char *name, const char *text) {
+    return strstr(text, name) ? line_format("%s", text) : line_format("%s: %s", name, text);
+}
+
 ExitCode failure(const char *format, ...) {
     FORMAT_ARGUMENTS(line, format);
     fprintf(stderr, "rt: %s\n", line.text);
@@ -71,7 +75,7 @@ void json_set(json_t **object, const char *key, json_t *value) {
 ExitCode print_json(json_t *object) {
     if (!object)
         return failure("out of memory");
-    json_dumpf(object, stdout, JSON_REAL_PRECISION(9));
+    json_dumpf(object, stdout, JSON_REAL_PRECISION(15));
     json_decref(object);
     putchar('\n');
     return flush_stdout();

@@ -20,6 +20,9 @@ typedef struct {
 
 Line line_format(const char *format, ...) FORMATS;
 
+// "NAME: TEXT", unless the text has the name in it already.
+Line line_about(const char *name, const char *text);
+
 // Each prints one line on stderr, "rt: ...", and returns the code to exit with.
 ExitCode failure(const char *format, ...) FORMATS;
 ExitCode usage_error(const char *format, ...) FORMATS;

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "commands.h"
-#include "outputs.h"
+#include "plan.h"
 
 static const ExitCode cannot_compare = EXIT_USAGE;
 
@@ -44,9 +44,8 @@ static ExitCode print_difference(const rt_difference *difference, bool within,
 }
 
 ExitCode run_diff(const Arguments *arguments) {
-    for (size_t i = 0; i < arguments->outputs.count; i++)
-        if (output_verify(arguments->outputs.items[i], arguments) != EXIT_DONE)
-            return cannot_compare;
+    if (plan_check_plain(arguments) != EXIT_DONE)
+        return cannot_compare;
 
     rt_difference difference;
     rt_error error;

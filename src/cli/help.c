@@ -21,6 +21,7 @@ static void print_overview(void) {
     for (const Command *command = commands; command->name; command++)
         printf("  %-30s %s\n", command->usage, command->summary);
     printf("\nThe default scene is '" DEFAULT_SCENE "', and the default output is out/SCENE.png.\n"
+           "With several scenes, {name} in -o stands for each one's name.\n"
            "The options below are for rendering; 'rt COMMAND --help' shows the others.\n");
 }
 

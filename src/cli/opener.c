@@ -10,12 +10,6 @@ static void *open_device(void *user) {
     return NULL;
 }
 
-static void join(Opener *opener) {
-    if (opener->running)
-        pthread_join(opener->thread, NULL);
-    opener->running = false;
-}
-
 void opener_start(Opener *opener, rt_backend backend, const Arguments *arguments) {
     *opener = (Opener){0};
     opener->options = (rt_device_options){
@@ -24,20 +18,20 @@ void opener_start(Opener *opener, rt_backend backend, const Arguments *arguments
         .threads = (uint32_t)arguments->threads.value,
     };
     // The CPU opens faster than a thread starts.
-    opener->running = backend != RT_BACKEND_CPU &&
-                      pthread_create(&opener->thread, NULL, open_device, opener) == 0;
-    if (!opener->running)
+    if (backend == RT_BACKEND_CPU)
         open_device(opener);
+    else
+        task_start(&opener->task, open_device, opener);
 }
 
 rt_device *opener_wait(Opener *opener, rt_error *error) {
-    join(opener);
+    task_wait(&opener->task);
     if (!opener->device)
         *error = opener->error;
     return opener->device;
 }
 
 void opener_close(Opener *opener) {
-    join(opener);
+    task_wait(&opener->task);
     rt_device_destroy(opener->device);
 }

@@ -1,15 +1,13 @@
 // Opens a device on a thread of its own: a GPU takes longer to start than most scenes to load.
 #pragma once
 
-#include <pthread.h>
-
 #include "arguments.h"
+#include "task.h"
 
 // Must not move between opener_start() and opener_close().
 typedef struct {
     rt_device_options options;
-    pthread_t thread;
-    bool running;
+    Task task;
     rt_device *device;
     rt_error error;
     double open_ms;

@@ -8,6 +8,7 @@ const char *const backend_names[] = {"auto", "vulkan", "cpu", NULL};
 const char *const tonemap_names[] = {"raw", "gamma2", "srgb", "neutral", NULL};
 const char *const vector_op_names[] = {"add", "scale", "saxpy", NULL};
 static const char *const integrator_names[] = {"path", "normals", "gradient", NULL};
+static const char *const pass_names[] = {"depth", "normal", "albedo", "id", NULL};
 static const char *const up_axis_names[] = {"y", "z", NULL};
 
 #define STORE(value_kind, member) .kind = (value_kind), .field = offsetof(Arguments, member)
@@ -36,6 +37,18 @@ static const Option picture_options[] = {
     {"--seed", "N", "Another seed gives other noise", INTEGER(seed, 0, UINT32_MAX)},
     {"--integrator", NULL, "What a pixel shows", CHOICE(integrator, integrator_names)},
     {"--no-light-sampling", NULL, "Find lights only by chance", FLAG(no_light_sampling)},
+    {0},
+};
+
+static const Option presentation_options[] = {
+    {"--background", "RRGGBB|transparent", "What the camera sees behind the objects",
+     STORE(VALUE_BACKGROUND, background)},
+    {"--ground", NULL, "Show the objects' shadow on an invisible floor", FLAG(ground)},
+    {"--turntable", "N", "Render N views round the objects, to {frame} in -o",
+     INTEGER(turntable, 1, 10000)},
+    {"--aov", "depth,normal,albedo,id", "Add any of these layers to .exr outputs",
+     STORE(VALUE_SET, passes), .choices = pass_names},
+    {"--denoise", NULL, "Remove noise with Open Image Denoise", FLAG(denoise)},
     {0},
 };
 
@@ -95,6 +108,7 @@ static const Option general_options[] = {
 const OptionGroup option_groups[] = {
     {"Output", COMMAND_RENDER, output_options},
     {"Picture", COMMAND_RENDER | COMMAND_BENCH, picture_options},
+    {"Presentation", COMMAND_RENDER, presentation_options},
     {"Camera", COMMAND_RENDER | COMMAND_BENCH, camera_options},
     {"Scene", COMMAND_RENDER | COMMAND_BENCH, scene_options},
     {"Comparison", COMMAND_DIFF, diff_options},

@@ -13,6 +13,8 @@ typedef enum {
     VALUE_TEXT,        // const char *
     VALUE_REPEATED,    // Words
     VALUE_ENVIRONMENT, // Environment
+    VALUE_BACKGROUND,  // Background
+    VALUE_SET,         // uint32_t, with a bit for each of the choices
 } ValueKind;
 
 typedef struct {

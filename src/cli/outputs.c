@@ -1,6 +1,7 @@
 #include "outputs.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -16,31 +17,77 @@ static const char *extension(const char *path) {
     return dot ? dot : path + strlen(path);
 }
 
-static bool is_same_file(const char *a, const char *b) {
-    struct stat first, second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
+// What does not fit is left out. No file has a name that long, so saving will say so.
+static void append(Path *path, const char *text, size_t length) {
+    const size_t used = strlen(path->text);
+    snprintf(path->text + used, sizeof path->text - used, "%.*s", (int)length, text);
 }
 
-static bool is_input(const char *path, const Arguments *arguments) {
-    for (size_t i = 0; i < arguments->operands.count; i++)
-        if (is_same_file(path, arguments->operands.items[i]))
-            return true;
-    return arguments->environment.file && is_same_file(path, arguments->environment.file);
+static bool skip(const char **text, const char *start) {
+    const bool found = strncmp(*text, start, strlen(start)) == 0;
+    *text += found ? strlen(start) : 0;
+    return found;
 }
 
-Path output_default(const char *source) {
-    const char *name = file_name(source);
-    Path path;
-    snprintf(path.text, sizeof path.text, "out/%.*s.png", (int)(extension(name) - name), name);
+Words output_patterns(const Arguments *arguments) {
+    static const char *defaults[] = {"out/{name}.png", "out/{name}-{frame}.png"};
+    return arguments->outputs.count ? arguments->outputs
+                                    : (Words){&defaults[arguments->turntable.given], 1};
+}
+
+Path output_path(const char *pattern, Picture picture) {
+    const char *name = file_name(picture.source);
+    char frame[16];
+    snprintf(frame, sizeof frame, "%04u", picture.frame);
+    Path path = {""};
+    while (*pattern) {
+        if (skip(&pattern, "{name}"))
+            append(&path, name, (size_t)(extension(name) - name));
+        else if (skip(&pattern, "{frame}"))
+            append(&path, frame, strlen(frame));
+        else
+            append(&path, pattern++, 1);
+    }
     return path;
 }
 
-ExitCode output_verify(const char *path, const Arguments *arguments) {
-    if (is_input(path, arguments))
-        return usage_error("%s is an input; writing there would destroy it", path);
-    rt_error error;
-    return rt_image_check_path(path, &error) ? EXIT_DONE : library_error(&error);
+bool path_is_stream(const char *path) {
+    struct stat status;
+    return strcmp(path, "-") == 0 || (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
+}
+
+bool outputs_include_stream(const Arguments *arguments) {
+    for (size_t i = 0; i < arguments->outputs.count; i++)
+        if (path_is_stream(arguments->outputs.items[i]))
+            return true;
+    return false;
+}
+
+static Path path_enter(Path folder, const char *name, size_t length) {
+    Path path = folder, real;
+    append(&path, "/", 1);
+    append(&path, name, length);
+    if (realpath(path.text, real.text))
+        return real;
+    // A folder that is yet to be made is no link.
+    if (strcmp(file_name(path.text), "..") == 0) {
+        char *slash = strrchr(folder.text, '/');
+        if (slash)
+            *slash = '\0';
+        return folder;
+    }
+    return length == 0 || strcmp(file_name(path.text), ".") == 0 ? folder : path;
+}
+
+Path path_resolve(const char *path) {
+    Path resolved = {"/"};
+    if (path[0] != '/' && !getcwd(resolved.text, sizeof resolved.text))
+        resolved = (Path){"/"};
+    for (size_t length; *path; path += length + (path[length] == '/')) {
+        length = strcspn(path, "/");
+        resolved = path_enter(resolved, path, length);
+    }
+    return resolved;
 }
 
 Path output_partial(const char *path) {

@@ -1,6 +1,7 @@
 #include "progress.h"
 
 #include <math.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -8,6 +9,8 @@
 #include "signals.h"
 
 #define ERASE_REST_OF_LINE "\033[K"
+
+static atomic_bool bar_is_shown;
 
 static Line time_left(const Progress *progress, double fraction) {
     const double gained = fraction - progress->first_fraction;
@@ -34,6 +37,7 @@ static void draw(void *user, double fraction) {
     const Line left = time_left(progress, fraction);
     fprintf(stderr, "\r[%-*.*s] %3.0f%%  %-12s %.32s" ERASE_REST_OF_LINE, width,
             (int)(fraction * width), full, floor(fraction * 100), left.text, progress->device_name);
+    bar_is_shown = true;
 }
 
 static bool was_interrupted(void *user) {
@@ -50,7 +54,7 @@ rt_callbacks progress_callbacks(Progress *progress) {
     };
 }
 
-void progress_end(const Progress *progress) {
-    if (progress->shown)
+void progress_erase(void) {
+    if (atomic_exchange(&bar_is_shown, false))
         fputs("\r" ERASE_REST_OF_LINE, stderr);
 }

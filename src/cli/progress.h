@@ -18,5 +18,5 @@ typedef struct {
 
 rt_callbacks progress_callbacks(Progress *progress);
 
-// Takes the bar off the terminal.
-void progress_end(const Progress *progress);
+// Takes the bar off the terminal, from any thread. A render that goes on draws it again.
+void progress_erase(void);

@@ -33,11 +33,29 @@ static json_t *triple_json(const double value[3]) {
     return json_pack("[fff]", value[0], value[1], value[2]);
 }
 
-static json_t *camera_json(const rt_camera *camera) {
-    return json_pack("{so so so sf sf sf sf}", "from", triple_json(camera->from), "at",
-                     triple_json(camera->at), "up", triple_json(camera->up), "vfov", camera->vfov,
-                     "aperture", camera->aperture, "focus", camera->focus, "ortho_height",
-                     camera->ortho_height);
+static json_t *matrix3_json(const double m[3][3]) {
+    return json_pack("[ooo]", triple_json(m[0]), triple_json(m[1]), triple_json(m[2]));
+}
+
+static json_t *row_json(const double row[4]) {
+    return json_pack("[ffff]", row[0], row[1], row[2], row[3]);
+}
+
+static json_t *matrix4_json(const double m[4][4]) {
+    return json_pack("[oooo]", row_json(m[0]), row_json(m[1]), row_json(m[2]), row_json(m[3]));
+}
+
+static json_t *camera_json(const rt_settings *settings) {
+    const rt_camera *camera = &settings->camera;
+    const rt_matrices matrices = rt_camera_matrices(settings);
+    json_t *object = json_pack("{so so so sf sf sf sf}", "from", triple_json(camera->from), "at",
+                               triple_json(camera->at), "up", triple_json(camera->up), "vfov",
+                               camera->vfov, "aperture", camera->aperture, "focus", camera->focus,
+                               "ortho_height", camera->ortho_height);
+    json_set(&object, "camera_to_world", matrix4_json(matrices.camera_to_world));
+    json_set(&object, "world_to_camera", matrix4_json(matrices.world_to_camera));
+    json_set(&object, "intrinsics", matrix3_json(matrices.intrinsics));
+    return object;
 }
 
 static json_t *times_json(const Report *report) {
@@ -45,6 +63,8 @@ static json_t *times_json(const Report *report) {
     for (Phase phase = 0; phase < PHASE_COUNT; phase++)
         if (!isnan(report_phase_ms(report, phase)))
             json_set(&times, phase_names[phase], json_rounded(report_phase_ms(report, phase)));
+    if (report->denoise_ms > 0)
+        json_set(&times, "denoise", json_rounded(report->denoise_ms));
     return times;
 }
 
@@ -59,8 +79,8 @@ json_t *report_json(const Report *report) {
     json_set(&object, "spp", json_integer(report->render.spp));
     json_set(&object, "depth", json_integer(settings->depth));
     json_set(&object, "seed", json_integer(settings->seed));
-    json_set(&object, "camera", camera_json(&settings->camera));
-    json_set(&object, "warnings", json_incref(report->subject->warnings));
+    json_set(&object, "camera", camera_json(settings));
+    json_set(&object, "warnings", json_deep_copy(report->subject->warnings));
     json_set(&object, "time_ms", times_json(report));
     json_set(&object, "msamples_per_second", json_rounded(report_megasamples_per_second(report)));
     if (on_vulkan(report))

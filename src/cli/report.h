@@ -20,7 +20,7 @@ typedef struct {
     const Subject *subject;
     const rt_settings *settings;
     const rt_device_info *device;
-    double startup_ms, upload_ms;
+    double startup_ms, upload_ms, denoise_ms;
     rt_render_report render;
 } Report;
 

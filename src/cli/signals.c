@@ -7,13 +7,17 @@
 #include "console.h"
 
 static atomic_bool is_deferred;
-static atomic_int received;
+static atomic_int writes, received;
+
+static void exit_if_due(void) {
+    if (received && !is_deferred && writes == 0)
+        _exit(EXIT_SIGNAL + received);
+}
 
 // A second signal does no more than the first: timeout(1), for one, always sends two.
 static void on_signal(int number) {
-    if (!is_deferred)
-        _exit(EXIT_SIGNAL + number);
     received = number;
+    exit_if_due();
 }
 
 void signals_install(void) {
@@ -27,6 +31,12 @@ void signals_install(void) {
 
 void signals_defer(bool deferred) {
     is_deferred = deferred;
+    exit_if_due();
+}
+
+void signals_count_writes(int change) {
+    writes += change;
+    exit_if_due();
 }
 
 int signals_received(void) {

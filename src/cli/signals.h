@@ -5,8 +5,10 @@
 
 void signals_install(void);
 
-// While deferred, a signal is only recorded.
+// While deferred, or while any picture is being written, a signal is only recorded. It ends the
+// program when neither holds any more.
 void signals_defer(bool deferred);
+void signals_count_writes(int change);
 
 // The number of the recorded signal, or 0.
 int signals_received(void);

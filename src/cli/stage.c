@@ -29,7 +29,7 @@ static rt_image *try_render(Stage *stage, const rt_settings *settings, Report *r
     };
     const rt_callbacks callbacks = progress_callbacks(&progress);
     rt_image *image = rt_render(stage->renderer, settings, &callbacks, &report->render, error);
-    progress_end(&progress);
+    progress_erase();
     return image;
 }
 

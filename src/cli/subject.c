@@ -44,8 +44,15 @@ static void override_camera(rt_camera *camera, const Arguments *arguments) {
 
 static bool choose_settings(rt_settings *settings, const rt_scene *scene,
                             const Arguments *arguments, rt_error *error) {
-    *settings = rt_scene_settings(scene, (uint32_t)arguments->width.value,
-                                  (uint32_t)arguments->height.value);
+    const rt_shot shot = {
+        .width = (uint32_t)arguments->width.value,
+        .height = (uint32_t)arguments->height.value,
+        .ground = arguments->ground,
+        .turntable = arguments->turntable.given,
+    };
+    *settings = rt_scene_compose(scene, &shot);
+    settings->transparent = arguments->background.kind != BACKGROUND_SCENE;
+    settings->passes = arguments->passes | (arguments->denoise ? RT_PASS_GUIDES : 0);
     if (arguments->camera.given &&
         !rt_scene_camera(scene, (uint32_t)arguments->camera.value, &settings->camera, error))
         return false;
@@ -72,7 +79,8 @@ static bool set_environment(rt_scene *scene, const Environment *environment, rt_
 
 bool subject_load(Subject *subject, const char *source, const Arguments *arguments,
                   rt_error *error) {
-    *subject = (Subject){.source = source, .warnings = json_array()};
+    *subject = (Subject){
+        .source = source, .in_batch = arguments->operands.count > 1, .warnings = json_array()};
     const uint32_t threads = (uint32_t)arguments->threads.value;
     const rt_load_options load_options = {
         .asset_root = arguments->asset_root,
@@ -90,7 +98,7 @@ bool subject_load(Subject *subject, const char *source, const Arguments *argumen
     if (scene && set_environment(scene, &arguments->environment, error) &&
         choose_settings(&subject->settings, scene, arguments, error)) {
         for (size_t i = 0; rt_scene_warning(scene, i); i++)
-            subject_warn(subject, rt_scene_warning(scene, i));
+            json_array_append_new(subject->warnings, json_text(rt_scene_warning(scene, i)));
         subject->load_ms = stopwatch_ms(watch);
         subject->world = rt_world_build(scene, &build_options, error);
         subject->build_ms = stopwatch_ms(watch) - subject->load_ms;
@@ -104,7 +112,17 @@ void subject_free(Subject *subject) {
     json_decref(subject->warnings);
 }
 
+static void show_warning(const Subject *subject, const char *text) {
+    const Line line = line_about(subject->in_batch ? subject->source : "", text);
+    warning("%s", line.text);
+}
+
+void subject_show_warnings(const Subject *subject) {
+    for (size_t i = 0; i < json_array_size(subject->warnings); i++)
+        show_warning(subject, json_string_value(json_array_get(subject->warnings, i)));
+}
+
 void subject_warn(Subject *subject, const char *text) {
-    warning("%s", text);
+    show_warning(subject, text);
     json_array_append_new(subject->warnings, json_text(text));
 }

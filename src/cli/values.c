@@ -49,13 +49,18 @@ static ExitCode store_triple(Triple *triple, const Option *option, const char *t
     return EXIT_DONE;
 }
 
+// The index of the choice with this name, or of the NULL after the last.
+static size_t find_choice(const Option *option, const char *name, size_t length) {
+    const char *const *choice = option->choices;
+    while (*choice && (strncmp(name, *choice, length) != 0 || (*choice)[length]))
+        choice++;
+    return (size_t)(choice - option->choices);
+}
+
 static ExitCode store_choice(Integer *choice, const Option *option, const char *text) {
-    for (size_t i = 0; option->choices[i]; i++) {
-        if (strcmp(text, option->choices[i]) == 0) {
-            *choice = (Integer){true, i};
-            return EXIT_DONE;
-        }
-    }
+    *choice = (Integer){true, find_choice(option, text, strlen(text))};
+    if (option->choices[choice->value])
+        return EXIT_DONE;
     const Line syntax = option_value_syntax(option);
     return usage_error("%s takes %s, not '%s'", option->name, syntax.text, text);
 }
@@ -68,6 +73,36 @@ static ExitCode store_environment(Environment *environment, const Option *option
     return is_color ? store_triple(&environment->color, option, text) : EXIT_DONE;
 }
 
+static ExitCode store_background(Background *background, const Option *option, const char *text) {
+    if (strcmp(text, "transparent") == 0) {
+        *background = (Background){.kind = BACKGROUND_TRANSPARENT};
+        return EXIT_DONE;
+    }
+    const char *digits = text + (text[0] == '#');
+    if (strspn(digits, DIGITS "abcdefABCDEF") != 6 || digits[6])
+        return usage_error("%s takes six hexadecimal digits or 'transparent', not '%s'",
+                           option->name, text);
+    const unsigned long rgb = strtoul(digits, NULL, 16);
+    *background =
+        (Background){BACKGROUND_COLOR, {(uint8_t)(rgb >> 16), (uint8_t)(rgb >> 8), (uint8_t)rgb}};
+    return EXIT_DONE;
+}
+
+static ExitCode store_set(uint32_t *bits, const Option *option, const char *text) {
+    *bits = 0;
+    for (const char *rest = text;; rest++) {
+        const size_t length = strcspn(rest, ",");
+        const size_t index = find_choice(option, rest, length);
+        if (!option->choices[index])
+            return usage_error("%s takes any of %s, not '%.*s'", option->name, option->placeholder,
+                               (int)length, rest);
+        *bits |= 1u << index;
+        rest += length;
+        if (!*rest)
+            return EXIT_DONE;
+    }
+}
+
 ExitCode value_store(Arguments *arguments, const Option *option, const char *text) {
     void *field = (char *)arguments + option->field;
     switch (option->kind) {
@@ -76,6 +111,8 @@ ExitCode value_store(Arguments *arguments, const Option *option, const char *tex
     case VALUE_REAL: return store_real(field, option, text);
     case VALUE_TRIPLE: return store_triple(field, option, text);
     case VALUE_ENVIRONMENT: return store_environment(field, option, text);
+    case VALUE_BACKGROUND: return store_background(field, option, text);
+    case VALUE_SET: return store_set(field, option, text);
     case VALUE_NONE: *(bool *)field = true; break;
     case VALUE_TEXT: *(const char **)field = text; break;
     case VALUE_REPEATED: words_append(field, text); break;

@@ -23,8 +23,9 @@ rt_image *image_create(uint32_t width, uint32_t height, rt_error *error) {
     rt_image *image = image_check_size(width, height, error) ? ALLOCATE(rt_image, 1, error) : NULL;
     if (!image)
         return NULL;
-    *image = (rt_image){width, height, allocate((size_t)width * height, sizeof(float[4]), error),
-                        ALLOCATE(ImageExtras, 1, error)};
+    *image =
+        (rt_image){width, height, .rgba = allocate((size_t)width * height, sizeof(float[4]), error),
+                   .extras = ALLOCATE(ImageExtras, 1, error)};
     if (image->rgba && image->extras)
         return image;
     rt_image_destroy(image);
@@ -58,6 +59,12 @@ void rt_image_destroy(rt_image *image) {
         return;
     extras_destroy(image->extras);
     free(image->rgba);
+    free(image->passes.depth);
+    free(image->passes.id);
+    free(image->passes.normal);
+    free(image->passes.albedo);
+    free(image->passes.guide_normal);
+    free(image->passes.guide_albedo);
     free(image);
 }
 

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "image/image.h"
+#include "image/tonemap.h"
 #include "image/writers.h"
 
 static const struct {
@@ -33,6 +34,33 @@ static bool check_options(const rt_save_options *options, rt_error *error) {
     return true;
 }
 
+// For float formats. The 8-bit ones add the backdrop after their tone map.
+static bool write_backed(ImageWriter *write, const rt_image *image, const rt_save_options *options,
+                         Output *output, rt_error *error) {
+    rt_image backed = *image;
+    backed.rgba = ALLOCATE(float, 4 * image_pixel_count(image), error);
+    if (!backed.rgba)
+        return false;
+    float backdrop[3];
+    for (size_t c = 0; c < 3; c++)
+        backdrop[c] = (float)srgb_to_linear(options->backdrop[c] / 255.0);
+    for (size_t i = 0; i < 4 * image_pixel_count(image); i += 4) {
+        for (size_t c = 0; c < 3; c++)
+            backed.rgba[i + c] = image->rgba[i + c] + (1 - image->rgba[i + 3]) * backdrop[c];
+        backed.rgba[i + 3] = 1;
+    }
+    const bool written = write(&backed, options, output, error);
+    free(backed.rgba);
+    return written;
+}
+
+static bool write_image(ImageWriter *write, const rt_image *image, const rt_save_options *options,
+                        Output *output, rt_error *error) {
+    if (options->has_backdrop && write != write_png && write != write_ppm)
+        return write_backed(write, image, options, output, error);
+    return write(image, options, output, error);
+}
+
 bool rt_image_check_path(const char *path, rt_error *error) {
     return find_writer(path, error) && output_check(path, error);
 }
@@ -47,5 +75,5 @@ bool rt_image_save(const rt_image *image, const char *path, const rt_save_option
     return write && check_options(options, error) &&
            image_check_size(image->width, image->height, error) &&
            output_open(&output, path, error) &&
-           output_close(&output, write(image, options, &output, error), error);
+           output_close(&output, write_image(write, image, options, &output, error), error);
 }

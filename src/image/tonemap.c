@@ -26,6 +26,8 @@ void tonemap_prepare(Tonemap *map, const rt_save_options *options, bool straight
     map->curve = options->tonemap;
     map->gain = exp2f(options->exposure);
     map->straight_alpha = straight_alpha;
+    map->has_backdrop = options->has_backdrop;
+    memcpy(map->backdrop, options->backdrop, sizeof map->backdrop);
     for (int code = 0; code < 256; code++) {
         const double end = srgb_to_linear((code + 0.5) / 255);
         map->srgb_code_end[code] = (float)end < end ? nextafterf((float)end, 2) : (float)end;
@@ -105,6 +107,19 @@ static void map_straight_run(const Tonemap *map, const float *rgba, size_t pixel
         codes[4 * i + 3] = (uint8_t)(255 * greater(lesser(rgba[4 * i + 3], 1), 0) + 0.5f);
 }
 
+// Blends codes, as a browser does when it shows the transparent picture on a page of that colour.
+static void map_backed_run(const Tonemap *map, const float *rgba, size_t pixels, uint8_t *codes) {
+    uint8_t straight[4 * RUN_PIXELS];
+    map_straight_run(map, rgba, pixels, straight);
+    for (size_t i = 0; i < pixels; i++) {
+        const int alpha = straight[4 * i + 3];
+        for (size_t c = 0; c < 3; c++) {
+            const int blend = alpha * straight[4 * i + c] + (255 - alpha) * map->backdrop[c];
+            codes[3 * i + c] = (uint8_t)((blend + 127) / 255);
+        }
+    }
+}
+
 static void map_opaque_run(const Tonemap *map, const float *rgba, size_t pixels, uint8_t *codes) {
     float linear[4 * RUN_PIXELS];
     uint8_t padded[4 * RUN_PIXELS];
@@ -122,6 +137,8 @@ void tonemap_pixels(const Tonemap *map, const float *rgba, size_t count, uint8_t
         const size_t pixels = count - first < RUN_PIXELS ? count - first : RUN_PIXELS;
         if (map->straight_alpha)
             map_straight_run(map, rgba + 4 * first, pixels, codes + 4 * first);
+        else if (map->has_backdrop)
+            map_backed_run(map, rgba + 4 * first, pixels, codes + 3 * first);
         else
             map_opaque_run(map, rgba + 4 * first, pixels, codes + 3 * first);
     }

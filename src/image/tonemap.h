@@ -9,7 +9,8 @@ enum { SRGB_BINS = 4096 };
 typedef struct {
     rt_tonemap curve;
     float gain;
-    bool straight_alpha;
+    bool straight_alpha, has_backdrop;
+    uint8_t backdrop[3];
     uint8_t srgb_code[SRGB_BINS + 1]; // The code at the start of each bin.
     float srgb_code_end[256];         // The least value that rounds to a higher code.
 } Tonemap;
@@ -17,7 +18,7 @@ typedef struct {
 double srgb_to_linear(double encoded);
 
 // With `straight_alpha`, colour is divided by alpha first and the result is RGBA. Without, the
-// result is RGB: the picture over black.
+// result is RGB: the picture over the options' backdrop, or else over black.
 void tonemap_prepare(Tonemap *map, const rt_save_options *options, bool straight_alpha);
 
 // NaN and negative values give 0.

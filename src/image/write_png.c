@@ -51,7 +51,8 @@ static void map_pixels(void *context, size_t begin, size_t end) {
 
 bool write_png(const rt_image *image, const rt_save_options *options, Output *output,
                rt_error *error) {
-    const bool transparent = image_has_transparency(image, options->threads);
+    const bool transparent =
+        !options->has_backdrop && image_has_transparency(image, options->threads);
     Png png = {.image = image, .channels = transparent ? 4 : 3};
     png.codes = allocate(image_pixel_count(image), png.channels, error);
     if (!png.codes)

@@ -31,6 +31,7 @@ static bool load_model_file(const char *path, const rt_load_options *options, rt
     // Before reading, because a reader whose camera has an aspect changes the size to match.
     scene->settings = (rt_settings){
         .width = 1024, .height = 1024, .spp = 128, .depth = 16, .tonemap = RT_TONEMAP_NEUTRAL};
+    scene->is_model = true;
     return model_load(path, options, scene, error) && scene_light_by_default(scene, error);
 }
 

@@ -30,9 +30,9 @@ bool pack_view(const rt_world *world, const rt_settings *settings, View *view, u
         return false;
     const rt_camera *camera = &settings->camera;
     const Point sight = point_subtract(point_load(camera->at), point_load(camera->from));
-    const Point forward = point_unit(sight);
-    const Point right = point_unit(point_cross(forward, point_load(camera->up)));
-    const Point down = point_cross(forward, right);
+    const Affine axes = camera_axes(camera);
+    const Point right = affine_column(&axes, 0), down = affine_column(&axes, 1);
+    const Point forward = affine_column(&axes, 2);
 
     const bool parallel = camera->ortho_height > 0;
     const double lens = camera->aperture / 2 / world->unit;

@@ -1,5 +1,8 @@
 #include "scene/camera.h"
 
+#include <math.h>
+#include <string.h>
+
 #include "base/limits.h"
 #include "scene/scene.h"
 
@@ -31,6 +34,46 @@ static const char *find_fault(const rt_camera *camera) {
 bool camera_check(const rt_camera *camera, rt_error *error) {
     const char *fault = find_fault(camera);
     return !fault || fail(error, RT_ERROR_ARGUMENT, "camera: %s", fault);
+}
+
+Affine camera_axes(const rt_camera *camera) {
+    const Point from = point_load(camera->from);
+    const Point forward = point_unit(point_subtract(point_load(camera->at), from));
+    const Point right = point_unit(point_cross(forward, point_load(camera->up)));
+    return affine_from_axes(right, point_cross(forward, right), forward, from);
+}
+
+rt_camera rt_camera_orbit(const rt_camera *camera, double degrees) {
+    rt_camera turned = *camera;
+    if (degrees == 0)
+        return turned;
+    const Affine turn = affine_rotation(1, degrees);
+    const Point at = point_load(camera->at), back = point_subtract(point_load(camera->from), at);
+    point_store(point_add(at, affine_vector(&turn, back)), turned.from);
+    point_store(affine_vector(&turn, point_load(camera->up)), turned.up);
+    return turned;
+}
+
+rt_matrices rt_camera_matrices(const rt_settings *settings) {
+    const rt_camera *camera = &settings->camera;
+    const double shown =
+        camera->ortho_height > 0 ? camera->ortho_height : 2 * tan(camera->vfov * M_PI / 360);
+    const double focal = settings->height / shown;
+    rt_matrices matrices = {
+        .camera_to_world[3][3] = 1,
+        .world_to_camera[3][3] = 1,
+        .intrinsics = {{focal, 0, settings->width / 2.0},
+                       {0, focal, settings->height / 2.0},
+                       {0, 0, 1}},
+    };
+    const Affine axes = camera_axes(camera);
+    memcpy(matrices.camera_to_world, axes.m, sizeof axes.m);
+    for (int row = 0; row < 3; row++) {
+        const Point axis = affine_column(&axes, row);
+        point_store(axis, matrices.world_to_camera[row]);
+        matrices.world_to_camera[row][3] = -point_dot(axis, point_load(camera->from));
+    }
+    return matrices;
 }
 
 bool rt_scene_camera(const rt_scene *scene, uint32_t index, rt_camera *camera, rt_error *error) {

@@ -2,5 +2,10 @@
 
 #include <rt/rt.h>
 
+#include "scene/affine.h"
+
 // Fails with RT_ERROR_ARGUMENT, and a message that begins "camera", unless it defines a view.
 bool camera_check(const rt_camera *camera, rt_error *error);
+
+// The columns are the picture's right, its down, the direction of view, and the camera's place.
+Affine camera_axes(const rt_camera *camera);

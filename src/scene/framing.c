@@ -6,9 +6,10 @@
 
 #define AZIMUTH_DEGREES 30.0 // From +z, which is a model's front, towards +x.
 #define ELEVATION_DEGREES 20.0
-#define FILL 0.9        // How much of the picture's side the objects take up.
-#define FLAT_RATIO 0.1  // Of thickness to radius.
-#define FLAT_FACING 0.8 // The least cosine between the view and a flat model's normal.
+#define FILL 0.9          // How much of the picture's side the objects take up.
+#define FLAT_RATIO 0.1    // Of thickness to radius.
+#define FLAT_FACING 0.8   // The least cosine between the view and a flat model's normal.
+#define SHADOW_LENGTH 0.7 // As far as a shadow is kept in view, per unit of height.
 
 enum {
     ORBIT_VIEWS = 16, // Between two of them a point strays by 2%, which the margin absorbs.
@@ -91,9 +92,26 @@ static void view_sides(Point back, const double tangents[2], Point outward[SPAN_
     }
 }
 
+// Widens the spans to the shadows that fall farthest in each direction. A shadow's place is linear
+// in that of the point that casts it, so this is the span along a tilted direction.
+static void add_shadows(const rt_scene *scene, double ground, const Point directions[],
+                        Span spans[]) {
+    Point tilted[SPAN_DIRECTIONS];
+    Span shadows[SPAN_DIRECTIONS];
+    for (int i = 0; i < SPAN_DIRECTIONS; i++) {
+        tilted[i] = directions[i];
+        tilted[i].v[1] = SHADOW_LENGTH * hypot(directions[i].v[0], directions[i].v[2]);
+    }
+    scene_spans(scene, tilted, shadows);
+    for (int i = 0; i < SPAN_DIRECTIONS; i++)
+        spans[i].max =
+            fmax(spans[i].max, shadows[i].max + (directions[i].v[1] - tilted[i].v[1]) * ground);
+}
+
 // How far the objects reach past `center` towards each side, in the worst of the views.
-static void measure_reach(const rt_scene *scene, Point center, const Point outward[], int views,
-                          double reach[SPAN_DIRECTIONS]) {
+static void measure_reach(const rt_scene *scene, const Framing *framing, Point center,
+                          const Point outward[], double reach[SPAN_DIRECTIONS]) {
+    const int views = framing->every_azimuth ? ORBIT_VIEWS : 1;
     for (int view = 0; view < views; view++) {
         const Affine turn = affine_rotation(1, 360.0 * view / views);
         Point turned[SPAN_DIRECTIONS];
@@ -101,6 +119,8 @@ static void measure_reach(const rt_scene *scene, Point center, const Point outwa
         for (int side = 0; side < SPAN_DIRECTIONS; side++)
             turned[side] = affine_vector(&turn, outward[side]);
         scene_spans(scene, turned, spans);
+        if (framing->ground.radius > 0)
+            add_shadows(scene, framing->ground.height, turned, spans);
         for (int side = 0; side < SPAN_DIRECTIONS; side++) {
             const double past = spans[side].max - point_dot(turned[side], center);
             reach[side] = view == 0 ? past : fmax(reach[side], past);
@@ -118,7 +138,7 @@ rt_camera scene_frame(const rt_scene *scene, const Framing *framing) {
     Point outward[SPAN_DIRECTIONS];
     double reach[SPAN_DIRECTIONS] = {0};
     view_sides(back, tangents, outward);
-    measure_reach(scene, ball.center, outward, framing->every_azimuth ? ORBIT_VIEWS : 1, reach);
+    measure_reach(scene, framing, ball.center, outward, reach);
     if (framing->every_azimuth)
         reach[0] = reach[1] = fmax(reach[0], reach[1]);
 

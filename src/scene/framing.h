@@ -8,6 +8,7 @@ typedef struct {
     double vfov;   // Degrees.
     // The objects must still fit when the camera circles the vertical line through its `at`.
     bool every_azimuth;
+    rt_ground ground; // The darker part of the shadow on it must fit too.
 } Framing;
 
 // A three-quarter view from slightly above, as close as a small margin allows.

@@ -68,6 +68,7 @@ struct rt_scene {
     ARRAY(Bitmap) bitmaps;
     ARRAY(SceneLamp) lamps;
     ARRAY(rt_camera) cameras; // The first is the default.
+    bool is_model;            // Its cameras have a direction, but no `at` worth circling.
     SceneBackdrop backdrop;
     rt_settings settings; // Its camera is not used.
     ARRAY(char *) warnings;

@@ -1,0 +1,120 @@
+// Open Image Denoise 2 is large and Debian 12 lacks it, so it is opened only when asked for.
+#include <dlfcn.h>
+
+#include "base/memory.h"
+#include "base/parallel.h"
+#include "image/image.h"
+
+#define LIBRARY_NAME "libOpenImageDenoise.so.2"
+
+// From its oidn.h, where devices and filters are opaque pointers.
+enum { OIDN_DEVICE_TYPE_CPU = 1, OIDN_FORMAT_FLOAT3 = 3, OIDN_ERROR_OUT_OF_MEMORY = 4 };
+#define FUNCTIONS(X)                                                                               \
+    X(void *, oidnNewDevice, int type)                                                             \
+    X(void, oidnSetDeviceInt, void *device, const char *name, int value)                           \
+    X(void, oidnSetDeviceBool, void *device, const char *name, bool value)                         \
+    X(void, oidnCommitDevice, void *device)                                                        \
+    X(int, oidnGetDeviceError, void *device, const char **message)                                 \
+    X(void, oidnReleaseDevice, void *device)                                                       \
+    X(void *, oidnNewFilter, void *device, const char *type)                                       \
+    X(void, oidnSetSharedFilterImage, void *filter, const char *name, void *pixels, int format,    \
+      size_t width, size_t height, size_t offset, size_t pixel_stride, size_t row_stride)          \
+    X(void, oidnSetFilterBool, void *filter, const char *name, bool value)                         \
+    X(void, oidnCommitFilter, void *filter)                                                        \
+    X(void, oidnExecuteFilter, void *filter)                                                       \
+    X(void, oidnReleaseFilter, void *filter)
+
+struct rt_denoiser {
+#define DECLARE(Result, name, ...) Result (*(name))(__VA_ARGS__);
+    FUNCTIONS(DECLARE)
+    void *device;
+};
+
+// It stays loaded: it has threads and destructors of its own.
+static bool open_library(rt_denoiser *oidn, const char *path, rt_error *error) {
+    void *handle = dlopen(path && *path ? path : LIBRARY_NAME, RTLD_LAZY | RTLD_LOCAL);
+#define FIND(Result, name, ...) &&(oidn->name = (__typeof__(oidn->name))dlsym(handle, #name))
+    return (handle FUNCTIONS(FIND)) ||
+           fail(error, RT_ERROR_DEVICE,
+                "denoising needs Open Image Denoise 2 (%s). Get " LIBRARY_NAME
+                " from openimagedenoise.org or conda-forge's openimagedenoise",
+                dlerror());
+}
+
+static bool check(const rt_denoiser *oidn, rt_error *error) {
+    const char *message = NULL;
+    const int code = oidn->oidnGetDeviceError(oidn->device, &message);
+    return code == 0 ||
+           fail(error, code == OIDN_ERROR_OUT_OF_MEMORY ? RT_ERROR_MEMORY : RT_ERROR_DEVICE,
+                "Open Image Denoise: %s", message ? message : "unknown error");
+}
+
+static bool open_device(rt_denoiser *oidn, uint32_t threads, rt_error *error) {
+    oidn->device = oidn->oidnNewDevice(OIDN_DEVICE_TYPE_CPU);
+    if (!oidn->device)
+        return fail(error, RT_ERROR_DEVICE,
+                    "Open Image Denoise cannot start: its CPU module is missing, or this process "
+                    "has already loaded a libstdc++ that is too old for it");
+    oidn->oidnSetDeviceInt(oidn->device, "numThreads", (int)thread_count(threads));
+    // Pinned to cores, its threads would fight those that load and save meanwhile.
+    oidn->oidnSetDeviceBool(oidn->device, "setAffinity", false);
+    oidn->oidnCommitDevice(oidn->device);
+    return check(oidn, error);
+}
+
+rt_denoiser *rt_denoiser_open(const char *library, uint32_t threads, rt_error *error) {
+    rt_denoiser *oidn = ALLOCATE(rt_denoiser, 1, error);
+    if (oidn && open_library(oidn, library, error) && open_device(oidn, threads, error))
+        return oidn;
+    rt_denoiser_destroy(oidn);
+    return NULL;
+}
+
+void rt_denoiser_destroy(rt_denoiser *denoiser) {
+    if (denoiser && denoiser->device)
+        denoiser->oidnReleaseDevice(denoiser->device);
+    free(denoiser);
+}
+
+static bool run_filter(const rt_denoiser *oidn, const rt_image *image, float *rgb,
+                       rt_error *error) {
+    const struct {
+        const char *name;
+        float *pixels;
+        size_t stride;
+    } images[] = {
+        {"color", image->rgba, 4},
+        {"albedo", image->passes.guide_albedo, 3},
+        {"normal", image->passes.guide_normal, 3},
+        {"output", rgb, 3},
+    };
+    void *filter = oidn->oidnNewFilter(oidn->device, "RT");
+    if (!filter)
+        return check(oidn, error);
+    for (size_t i = 0; i < COUNT_OF(images); i++)
+        oidn->oidnSetSharedFilterImage(filter, images[i].name, images[i].pixels, OIDN_FORMAT_FLOAT3,
+                                       image->width, image->height, 0,
+                                       images[i].stride * sizeof(float), 0);
+    oidn->oidnSetFilterBool(filter, "hdr", true);
+    oidn->oidnCommitFilter(filter);
+    oidn->oidnExecuteFilter(filter);
+    oidn->oidnReleaseFilter(filter);
+    return check(oidn, error);
+}
+
+bool rt_denoise(const rt_denoiser *denoiser, rt_image *image, rt_error *error) {
+    if (!image->passes.guide_albedo || !image->passes.guide_normal)
+        return fail(error, RT_ERROR_ARGUMENT, "denoising needs an image with RT_PASS_GUIDES");
+    float *rgb = ALLOCATE(float, 3 * image_pixel_count(image), error);
+    const bool denoised = rgb && run_filter(denoiser, image, rgb, error);
+    for (size_t i = 0; denoised && i < image_pixel_count(image); i++) {
+        float *pixel = image->rgba + 4 * i;
+        // Colour that bled into a transparent background would show as a halo.
+        if (pixel[3] < 1 && pixel[0] + pixel[1] + pixel[2] == 0)
+            continue;
+        for (size_t c = 0; c < 3; c++)
+            pixel[c] = rgb[3 * i + c];
+    }
+    free(rgb);
+    return denoised;
+}

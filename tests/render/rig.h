@@ -1,0 +1,95 @@
+// A scene on a device, for the tests of long renders.
+#pragma once
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/check.h"
+#include "support/devices.h"
+#include "support/images.h"
+#include "support/scratch.h"
+
+#define STORED(name) SOURCE_DIR "/tests/render/format-1/" name
+#define SMALL_SCENE STORED("scene.json")
+
+typedef struct {
+    rt_device *device;
+    rt_world *world;
+    rt_renderer *renderer;
+    rt_settings settings;
+    rt_render_report report;
+    rt_error error;
+} Rig;
+
+// Takes over the device. 0 spp is the scene's.
+static inline Rig rig_open(rt_device *device, const char *source, uint32_t width, uint32_t spp) {
+    Rig rig = {.device = device};
+    rt_scene *scene = rt_scene_load(source, NULL, &rig.error);
+    assert_ok(scene, rig.error);
+    rig.settings = rt_scene_settings(scene, width, 0);
+    rig.settings.spp = spp ? spp : rig.settings.spp;
+    assert_ok(rig.world = rt_world_build(scene, NULL, &rig.error), rig.error);
+    rt_scene_destroy(scene);
+    assert_ok(rig.renderer = rt_renderer_create(device, rig.world, &rig.error), rig.error);
+    return rig;
+}
+
+static inline void rig_close(Rig *rig) {
+    rt_renderer_destroy(rig->renderer);
+    rt_world_destroy(rig->world);
+    rt_device_destroy(rig->device);
+}
+
+static inline rt_image *rig_try(Rig *rig, rt_plan plan, const rt_callbacks *callbacks) {
+    return rt_render_with_plan(rig->renderer, &rig->settings, &plan, callbacks, &rig->report,
+                               &rig->error);
+}
+
+static inline rt_image *rig_render(Rig *rig, rt_plan plan) {
+    rt_image *image = rig_try(rig, plan, NULL);
+    assert_ok(image, rig->error);
+    return image;
+}
+
+static inline bool cancel_from_second_call(void *calls) {
+    return ++*(int *)calls > 1;
+}
+
+// Cancels after one batch. The first is small, so this takes only a small step.
+static inline rt_image *rig_step(Rig *rig, rt_plan plan) {
+    int calls = 0;
+    const rt_callbacks callbacks = {.should_cancel = cancel_from_second_call, .user = &calls};
+    rt_image *image = rig_try(rig, plan, &callbacks);
+    assert_ok(image, rig->error);
+    return image;
+}
+
+// Takes over the image, and gives the path.
+static inline const char *save_scratch(rt_image *image, const char *name) {
+    rt_error error;
+    const char *path = scratch_path(name);
+    assert_ok(rt_image_save(image, path, NULL, &error), error);
+    rt_image_destroy(image);
+    return path;
+}
+
+static inline void assert_file_holds(const char *path, Bytes expected) {
+    const Bytes actual = must_read(path);
+    assert_true(actual.size == expected.size &&
+                memcmp(actual.data, expected.data, actual.size) == 0);
+    free(actual.data);
+}
+
+// Takes over both images.
+static inline void assert_same_exr(rt_image *a, rt_image *b) {
+    const Bytes expected = must_read(save_scratch(a, "same-a.exr"));
+    assert_file_holds(save_scratch(b, "same-b.exr"), expected);
+    free(expected.data);
+}
+
+static inline rt_difference difference(const rt_image *a, const rt_image *b) {
+    rt_difference result;
+    rt_error error;
+    assert_ok(rt_image_compare(a, b, &result, NULL, &error), error);
+    return result;
+}

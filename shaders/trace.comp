@@ -37,6 +37,8 @@ layout(push_constant) uniform Push {
 #define WORLD inputs.world
 #define VIEW inputs.view
 #define AT(array, index) inputs.array.at[index]
+#include "rows.glsl"
+
 #include "kernel/pixel.h"
 
 // Old versions of lavapipe silently cut every loop short once an invocation has made 65,535 turns.

@@ -18,6 +18,24 @@ KERNEL bool group_is_empty(uvec2 group) {
     return group[1] < 0x100u;
 }
 
+KERNEL uint group_next(uvec2 group, uint octant) {
+    uint earlier_slots = (1u << (lowest_bit(group[1] >> 8) ^ octant)) - 1u;
+    return group[0] + count_bits(group[1] & earlier_slots);
+}
+
+KERNEL uvec2 group_after_next(uvec2 group) {
+    return uvec2(group[0], group[1] & ((group[1] | 0xffu) - 0x100u));
+}
+
+// The primitives of one node, as in WideNode, and those of them that are still to be tested.
+STRUCT(Leaves) {
+    uint first, mask, pending;
+};
+
+KERNEL uint leaves_next(Leaves leaves) {
+    return leaves.first + count_bits(leaves.mask & ~leaves.pending & (leaves.pending - 1u));
+}
+
 // Moves bit s to bit s ^ octant.
 KERNEL uint in_ray_order(uint slots, uint octant) {
     slots = ((slots << (octant & 1u)) & 0xaau) | ((slots >> (octant & 1u)) & 0x55u);
@@ -32,38 +50,48 @@ KERNEL uint bits_to_nibbles(uint slots) {
     return ((slots | slots << 3) & 0x11111111u) * 15u;
 }
 
+// What a ray meets in a node.
+STRUCT(Visit) {
+    uvec2 children;
+    Leaves leaves;
+};
+
+KERNEL Visit visit_node(uint index, BoxRay ray, float t_max) {
+    uint slots = node_slots_hit(index, ray, t_max);
+    WideNode node = LOAD(nodes, index);
+    uint inner = node.step_z_and_inner & 0xffu;
+    Visit visit;
+    visit.children = uvec2(node.first_child, in_ray_order(slots & inner, ray.octant) << 8 | inner);
+    visit.leaves.first = node.first_primitive;
+    visit.leaves.mask = node.primitive_mask;
+    visit.leaves.pending = bits_to_nibbles(slots) & node.primitive_mask;
+    return visit;
+}
+
 KERNEL Hit bvh_trace(Ray ray, Hit hit, bool any_hit) {
     BoxRay for_boxes = box_ray(ray.origin, ray.direction);
-    RaySpace for_triangles = ray_space(ray.origin, ray.direction);
+    RaySpace for_triangles = ray_space(ray.origin, ray.direction, ray.direction);
     uvec2 stack[BVH_STACK_SIZE];
     uint depth = 0u;
     uint instance = NONE;
     uint instance_depth = 0u;
 
     uvec2 group = root_group(0u);
-    uint first_primitive = 0u, primitive_mask = 0u, pending = 0u;
+    Leaves leaves;
+    leaves.first = leaves.mask = leaves.pending = 0u;
     for (;;) {
-        if (pending == 0u) {
-            uint turn = lowest_bit(group[1] >> 8);
-            uint earlier_slots = (1u << (turn ^ for_boxes.octant)) - 1u;
-            uint node = group[0] + count_bits(group[1] & earlier_slots);
-            group[1] ^= 0x100u << turn;
-            if (!group_is_empty(group))
-                stack[depth++] = group;
-
-            uint slots = node_slots_hit(node, for_boxes, hit.t);
-            uint inner = AT(nodes, node).step_z_and_inner & 0xffu;
-            group = uvec2(AT(nodes, node).first_child,
-                          in_ray_order(slots & inner, for_boxes.octant) << 8 | inner);
-            first_primitive = AT(nodes, node).first_primitive;
-            primitive_mask = AT(nodes, node).primitive_mask;
-            pending = bits_to_nibbles(slots) & primitive_mask;
+        if (leaves.pending == 0u) {
+            if (!group_is_empty(group_after_next(group)))
+                stack[depth++] = group_after_next(group);
+            Visit visit = visit_node(group_next(group, for_boxes.octant), for_boxes, hit.t);
+            group = visit.children;
+            leaves = visit.leaves;
         }
 
-        while (pending != 0u) {
-            uint index = first_primitive + count_bits(primitive_mask & ~pending & (pending - 1u));
-            pending &= pending - 1u;
-            Primitive primitive = AT(primitives, index);
+        while (leaves.pending != 0u) {
+            uint index = leaves_next(leaves);
+            leaves.pending &= leaves.pending - 1u;
+            Primitive primitive = LOAD(primitives, index);
             if (!is_instance(primitive)) {
                 hit = intersect_primitive(primitive, index, instance, ray, for_triangles, hit);
                 if (any_hit && hit.object != NONE)
@@ -71,30 +99,30 @@ KERNEL Hit bvh_trace(Ray ray, Hit hit, bool any_hit) {
                 continue;
             }
             stack[depth++] = group;
-            stack[depth++] = uvec2(first_primitive, primitive_mask);
-            stack[depth++] = uvec2(pending, 0u);
+            stack[depth++] = uvec2(leaves.first, leaves.mask);
+            stack[depth++] = uvec2(leaves.pending, 0u);
             instance = primitive.object;
             instance_depth = depth;
             Placement placement = AT(shapes, instance ^ SHAPE_BIT).placement;
             Ray local = ray_into_shape(placement, instance ^ SHAPE_BIT, ray);
             for_boxes = box_ray(local.origin, local.direction);
-            for_triangles = ray_space(local.origin, local.direction);
+            for_triangles = ray_space(local.origin, local.direction, normalize(local.direction));
             group = root_group(placement.root);
-            pending = 0u;
+            leaves.pending = 0u;
         }
 
         if (HAS(FEATURE_INSTANCES) && instance != NONE && depth == instance_depth &&
             group_is_empty(group)) {
-            pending = stack[depth - 1u][0];
-            first_primitive = stack[depth - 2u][0];
-            primitive_mask = stack[depth - 2u][1];
+            leaves.pending = stack[depth - 1u][0];
+            leaves.first = stack[depth - 2u][0];
+            leaves.mask = stack[depth - 2u][1];
             group = stack[depth - 3u];
             depth -= 3u;
             instance = NONE;
             for_boxes = box_ray(ray.origin, ray.direction);
-            for_triangles = ray_space(ray.origin, ray.direction);
+            for_triangles = ray_space(ray.origin, ray.direction, ray.direction);
         }
-        if (pending == 0u && group_is_empty(group)) {
+        if (leaves.pending == 0u && group_is_empty(group)) {
             if (depth == 0u)
                 return hit;
             group = stack[--depth];

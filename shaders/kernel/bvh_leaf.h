@@ -16,7 +16,7 @@ KERNEL bool is_instance(Primitive primitive) {
 
 KERNEL Hit intersect_analytic(uint object, Ray ray, Hit hit) {
     if (HAS(FEATURE_SPHERES) && (!HAS(FEATURE_SHAPES) || object < SHAPE_BIT))
-        return intersect_sphere(AT(spheres, object), object, ray, hit);
+        return intersect_sphere(LOAD(spheres, object), object, ray, hit);
     return intersect_shape(AT(shapes, object ^ SHAPE_BIT).placement, object ^ SHAPE_BIT, ray, hit);
 }
 

@@ -21,6 +21,10 @@ KERNEL BoxRay box_ray(vec3 origin, vec3 direction) {
     return ray;
 }
 
+#ifdef __AVX2__
+#include "kernel/bvh_node_avx2.h"
+#else
+
 KERNEL vec3 node_steps(WideNode node) {
     return vec3(float_from_bits(node.steps_xy & 0xffff0000u), float_from_bits(node.steps_xy << 16),
                 float_from_bits(node.step_z_and_inner & 0xffff0000u));
@@ -33,7 +37,7 @@ KERNEL vec4 plane_distances(uvec4 planes, uint half_index, bool high, float per_
 
 // Bit s is set if the ray meets slot s before t_max.
 KERNEL uint node_slots_hit(uint index, BoxRay ray, float t_max) {
-    WideNode node = AT(nodes, index);
+    WideNode node = LOAD(nodes, index);
     vec3 per_step = node_steps(node) * ray.reciprocal;
     vec3 base = (unpack(node.origin) - ray.origin) * ray.reciprocal;
     bool flip_x = (ray.octant & 1u) != 0u;
@@ -55,5 +59,7 @@ KERNEL uint node_slots_hit(uint index, BoxRay ray, float t_max) {
     }
     return slots;
 }
+
+#endif
 
 #endif

@@ -32,13 +32,14 @@
 #define FEATURE_IMAGE_TEXTURES (1u << 19)
 #define FEATURE_SOLID_TEXTURES (1u << 20) // Checker and marble.
 #define FEATURE_PBR (1u << 21)
-#define FEATURE_TRANSMISSION (1u << 22)
-#define FEATURE_CLEARCOAT (1u << 23)
-#define FEATURE_SHEEN (1u << 24)
-#define FEATURE_CUTOUTS (1u << 25) // Alpha masks and blending.
+#define FEATURE_PBR_TEXTURES (1u << 22) // Other than colour and emission.
+#define FEATURE_TRANSMISSION (1u << 23)
+#define FEATURE_CLEARCOAT (1u << 24)
+#define FEATURE_SHEEN (1u << 25)
+#define FEATURE_CUTOUTS (1u << 26) // Alpha masks and blending.
 
 // View
-#define FEATURE_LENS (1u << 26)    // Defocus or a parallel projection.
-#define FEATURE_PREVIEW (1u << 27) // The integrator is not INTEGRATOR_PATH.
+#define FEATURE_LENS (1u << 27)    // Defocus or a parallel projection.
+#define FEATURE_PREVIEW (1u << 28) // The integrator is not INTEGRATOR_PATH.
 
 #endif

@@ -40,7 +40,7 @@ KERNEL Hit grid_trace(Ray ray, Hit hit, bool any_hit) {
     for (;;) {
         if ((content & GRID_COUNT_MASK) != 0u) {
             uint sphere = content >> GRID_COUNT_BITS;
-            hit = intersect_sphere(AT(spheres, sphere), sphere, ray, hit);
+            hit = intersect_sphere(LOAD(spheres, sphere), sphere, ray, hit);
             content += GRID_COUNT_MASK; // The next sphere, and one fewer.
         }
         if ((content & GRID_COUNT_MASK) == 0u) {

@@ -124,6 +124,8 @@ STRUCT(PbrMaterial) {
     float clearcoat, clearcoat_roughness, clearcoat_normal_scale;
     uint solid;
     uint textures[SLOT_COUNT];
+    uint textured_slots; // A bit for each that has a texture, other than colour and emission.
+    uint unused[3];
 };
 
 #define TEXELS_LINEAR 0u // One word of RGBA bytes.

@@ -5,7 +5,7 @@
 #include "kernel/surface.h"
 
 // The directions in which the image's right and top lie on the triangle, in x and y.
-KERNEL Frame uv_directions(Surface surface, MeshPoint point, Texture map) {
+KERNEL Frame uv_directions(Surface surface, MeshPoint point, uint uvs) {
     Frame corners = primitive_corners(surface.primitive);
     Frame edges;
     edges.x = corners.y - corners.x;
@@ -16,7 +16,6 @@ KERNEL Frame uv_directions(Surface surface, MeshPoint point, Texture map) {
         edges.x = from_frame(axes, edges.x);
         edges.y = from_frame(axes, edges.y);
     }
-    uint uvs = map.uv_set == 0u ? point.mesh.uv0 : point.mesh.uv1;
     vec2 uv_b = vertex_vec2(uvs, point.b) - vertex_vec2(uvs, point.a);
     vec2 uv_c = vertex_vec2(uvs, point.c) - vertex_vec2(uvs, point.a);
     float orientation = uv_b[0] * uv_c[1] < uv_b[1] * uv_c[0] ? -1.0f : 1.0f;
@@ -27,15 +26,14 @@ KERNEL Frame uv_directions(Surface surface, MeshPoint point, Texture map) {
     return directions;
 }
 
-// The smooth normal as the map in `index` bends it.
-KERNEL vec3 mapped_normal(Surface surface, uint index, float strength) {
-    if (!HAS(FEATURE_IMAGE_TEXTURES) || !HAS(FEATURE_TRIANGLES) || index == NONE ||
-        surface.primitive == NONE)
+// The smooth normal as a texel of a normal map bends it.
+KERNEL vec3 mapped_normal(Surface surface, uint uv_set, vec3 encoded, float strength) {
+    if (!HAS(FEATURE_TRIANGLES) || surface.primitive == NONE)
         return surface.smooth_normal;
-    Texture map = AT(textures, index);
     MeshPoint point =
         mesh_point(surface.object, AT(primitives, surface.primitive).triangle, surface.uv);
-    if ((map.uv_set == 0u ? point.mesh.uv0 : point.mesh.uv1) == NONE)
+    uint uvs = uv_set == 0u ? point.mesh.uv0 : point.mesh.uv1;
+    if (uvs == NONE)
         return surface.smooth_normal;
 
     // The map describes the front; the back is its negative.
@@ -48,15 +46,14 @@ KERNEL vec3 mapped_normal(Surface surface, uint index, float strength) {
         frame.x = from_frame(shape_axes(surface.object ^ SHAPE_BIT), xyz(tangent));
         handedness = tangent[3] * AT(shapes, surface.object ^ SHAPE_BIT).handedness;
     } else {
-        Frame directions = uv_directions(surface, point, map);
+        Frame directions = uv_directions(surface, point, uvs);
         frame.x = directions.x;
         handedness = dot(cross(frame.z, directions.x), directions.y);
     }
     frame.x = direction_or(frame.x - dot(frame.x, frame.z) * frame.z, splat(0.0f));
     frame.y = (handedness < 0.0f ? -1.0f : 1.0f) * cross(frame.z, frame.x);
 
-    vec3 bent =
-        (2.0f * xyz(image_texture(index, surface.at)) - 1.0f) * vec3(strength, strength, 1.0f);
+    vec3 bent = (2.0f * encoded - 1.0f) * vec3(strength, strength, 1.0f);
     return normalize_or(side * from_frame(frame, bent), surface.smooth_normal);
 }
 

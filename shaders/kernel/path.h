@@ -43,6 +43,7 @@ KERNEL Path path_start(vec2 pixel, Sampler random, vec3 sum) {
     Path path;
     path.ray = camera_ray(pixel, random);
     path.random = sampler_next_bounce(random);
+    path.ray.noise = sample_bits(path.random);
     path.bounce = 0u;
     path.ended = false;
     path.throughput = splat(1.0f);
@@ -54,9 +55,13 @@ KERNEL Path path_start(vec2 pixel, Sampler random, vec3 sum) {
 }
 
 // The only way into the film. It compares bits, since Vulkan may assume that NaN does not exist.
+KERNEL vec3 plus_light(vec3 sum, vec3 radiance) {
+    bool finite = bits_of_float(radiance[0] + radiance[1] + radiance[2]) < bits_of_float(1e28f);
+    return finite ? sum + radiance : sum;
+}
+
 KERNEL Path add_light(Path path, vec3 radiance) {
-    if (bits_of_float(radiance[0] + radiance[1] + radiance[2]) < bits_of_float(1e28f))
-        path.sum += radiance;
+    path.sum = plus_light(path.sum, radiance);
     return path;
 }
 
@@ -188,16 +193,18 @@ KERNEL Path scatter_path(Path path, Surface surface, Material material, Bsdf bsd
     path = play_roulette(path);
     path.bounce++;
     path.random = sampler_next_bounce(path.random);
+    path.ray.noise = sample_bits(path.random);
     return path;
+}
+
+KERNEL Hit stopped_by_fog(Path path, Hit hit) {
+    return HAS(FEATURE_FOG) ? cross_fog(path.ray, hit, sample_1d(path.random, DIMENSION_FOG)).hit
+                            : hit;
 }
 
 // Where the ray ends: on a surface, in fog or nowhere.
 KERNEL Hit intersect(Path path) {
-    path.ray.noise = sample_bits(path.random);
-    Hit hit = closest_hit(path.ray);
-    if (HAS(FEATURE_FOG))
-        hit = cross_fog(path.ray, hit, sample_1d(path.random, DIMENSION_FOG)).hit;
-    return hit;
+    return stopped_by_fog(path, closest_hit(path.ray));
 }
 
 KERNEL Shaded shade(Path path, Hit hit) {
@@ -223,11 +230,19 @@ KERNEL Shaded shade(Path path, Hit hit) {
     return shaded;
 }
 
+KERNEL bool shadow_matters(Shadow shadow) {
+    return HAS(FEATURE_LIGHT_SAMPLING) && max_component(shadow.radiance) > 0.0f;
+}
+
+// What arrives if no surface is in the way.
+KERNEL vec3 shadow_light(Shadow shadow) {
+    return shadow.radiance * fog_transmittance(shadow.ray, shadow.t_max);
+}
+
 KERNEL Path connect(Path path, Shadow shadow) {
-    if (!HAS(FEATURE_LIGHT_SAMPLING) || !(max_component(shadow.radiance) > 0.0f) ||
-        is_blocked(shadow.ray, shadow.t_max))
-        return path;
-    return add_light(path, shadow.radiance * fog_transmittance(shadow.ray, shadow.t_max));
+    if (shadow_matters(shadow) && !is_blocked(shadow.ray, shadow.t_max))
+        return add_light(path, shadow_light(shadow));
+    return path;
 }
 
 KERNEL Path show_normal(Path path, Hit hit) {

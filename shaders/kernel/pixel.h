@@ -4,6 +4,7 @@
 //   HAS(feature)      whether a FEATURE_ bit is set
 //   WORLD, VIEW       the World and the View
 //   AT(array, index)  an element of one of WORLD_ARRAYS
+//   LOAD(array, index) the same for spheres, nodes and primitives, all of it at once
 #ifndef KERNEL_PIXEL_H
 #define KERNEL_PIXEL_H
 
@@ -15,8 +16,22 @@ KERNEL vec3 gradient_at(uint x, uint y) {
                 to_float(VIEW.height - 1u - y) / to_float(VIEW.height), 0.2f);
 }
 
-// `corner` and `pixel` are as camera_ray() and sampler_start() take them.
-KERNEL vec3 trace_paths(vec2 corner, uint pixel, uint first_sample, uint count) {
+// As camera_ray() and sampler_start() take it.
+STRUCT(Pixel) {
+    vec2 corner;
+    uint hash;
+};
+
+KERNEL Pixel pixel_at(uint x, uint y) {
+    Pixel pixel;
+    pixel.corner =
+        vec2(to_float(x) - 0.5f * to_float(VIEW.width), to_float(y) - 0.5f * to_float(VIEW.height));
+    pixel.hash = sampler_pixel(VIEW.seed, y * VIEW.width + x);
+    return pixel;
+}
+
+// How a GPU runs the stages. src/cpu/kernel.c runs them in waves.
+KERNEL vec3 trace_paths(Pixel pixel, uint first_sample, uint count) {
     // Camera rays go first, side by side: they take the same turns and so keep a GPU's lanes full.
     // Apart, not as an array of Hit, so that those a scene does not need are compiled out.
     float distances[MAX_BLOCK_SAMPLES];
@@ -25,7 +40,7 @@ KERNEL vec3 trace_paths(vec2 corner, uint pixel, uint first_sample, uint count) 
     uint waiting = 0u;
     vec3 sum = splat(0.0f);
     for (uint i = 0u; i < count; i++) {
-        Path path = path_start(corner, sampler_start(pixel, first_sample + i), sum);
+        Path path = path_start(pixel.corner, sampler_start(pixel.hash, first_sample + i), sum);
         Hit hit = intersect(path);
         if (hit.object == NONE) {
             sum = leave_scene(path).sum;
@@ -42,14 +57,14 @@ KERNEL vec3 trace_paths(vec2 corner, uint pixel, uint first_sample, uint count) 
 
     // Then one loop over all their bounces, so that a lane whose path has ended starts its next
     // instead of waiting for the longest path beside it.
-    Path path = path_start(corner, sampler_start(pixel, first_sample), sum);
+    Path path = path_start(pixel.corner, sampler_start(pixel.hash, first_sample), sum);
     Hit hit = miss_within(FAR);
     path.ended = true;
     while (!path.ended || waiting != 0u) {
         if (path.ended) {
             uint i = lowest_bit(waiting);
             waiting &= waiting - 1u;
-            path = path_start(corner, sampler_start(pixel, first_sample + i), path.sum);
+            path = path_start(pixel.corner, sampler_start(pixel.hash, first_sample + i), path.sum);
             hit.t = distances[i];
             hit.object = objects[i];
             if (HAS(FEATURE_TRIANGLES)) {
@@ -68,10 +83,13 @@ KERNEL vec3 trace_paths(vec2 corner, uint pixel, uint first_sample, uint count) 
     return path.sum;
 }
 
-KERNEL vec3 trace_previews(vec2 corner, uint pixel, uint first_sample, uint end_sample) {
+KERNEL vec3 trace_preview(uint x, uint y, uint first_sample, uint end_sample) {
+    if (VIEW.integrator == INTEGRATOR_GRADIENT)
+        return gradient_at(x, y) * to_float(end_sample - first_sample);
+    Pixel pixel = pixel_at(x, y);
     vec3 sum = splat(0.0f);
     for (uint i = first_sample; i < end_sample; i++) {
-        Path path = path_start(corner, sampler_start(pixel, i), sum);
+        Path path = path_start(pixel.corner, sampler_start(pixel.hash, i), sum);
         sum = show_normal(path, intersect(path)).sum;
     }
     return sum;
@@ -79,15 +97,9 @@ KERNEL vec3 trace_previews(vec2 corner, uint pixel, uint first_sample, uint end_
 
 // For at most MAX_BLOCK_SAMPLES.
 KERNEL vec3 trace_pixel(uint x, uint y, uint first_sample, uint end_sample) {
-    if (HAS(FEATURE_PREVIEW) && VIEW.integrator == INTEGRATOR_GRADIENT)
-        return gradient_at(x, y) * to_float(end_sample - first_sample);
-
-    vec2 corner =
-        vec2(to_float(x) - 0.5f * to_float(VIEW.width), to_float(y) - 0.5f * to_float(VIEW.height));
-    uint pixel = sampler_pixel(VIEW.seed, y * VIEW.width + x);
     if (HAS(FEATURE_PREVIEW))
-        return trace_previews(corner, pixel, first_sample, end_sample);
-    return trace_paths(corner, pixel, first_sample, end_sample - first_sample);
+        return trace_preview(x, y, first_sample, end_sample);
+    return trace_paths(pixel_at(x, y), first_sample, end_sample - first_sample);
 }
 
 #endif

@@ -65,7 +65,7 @@ KERNEL vec2 sphere_uv(vec3 outward) {
 }
 
 KERNEL Surface sphere_surface(Ray ray, Hit hit) {
-    Sphere sphere = AT(spheres, hit.object);
+    Sphere sphere = LOAD(spheres, hit.object);
     vec3 center = sphere_center(sphere, hit.object, ray.time);
     vec3 outward = normalize_or((ray.origin - center) + hit.t * ray.direction, -ray.direction);
     Surface surface =
@@ -144,7 +144,7 @@ KERNEL Surface shape_surface(Ray ray, Hit hit) {
 }
 
 KERNEL Frame primitive_corners(uint index) {
-    Primitive triangle = AT(primitives, index);
+    Primitive triangle = LOAD(primitives, index);
     return triangle_corners(unpack(triangle.xs), unpack(triangle.ys), unpack(triangle.zs));
 }
 

@@ -5,16 +5,33 @@
 #include "kernel/bvh.h"
 #include "kernel/grid.h"
 
-KERNEL Hit trace(Ray ray, float t_max, bool any_hit) {
-    Hit hit = miss_within(t_max);
-    if (HAS(FEATURE_SPHERES))
-        for (uint i = 0u; i < WORLD.listed_sphere_count; i++)
+// The loops are unrolled so that a GPU reads the lists as constants.
+KERNEL Hit trace_outside_bvh(Ray ray, Hit hit, bool any_hit) {
+    if (HAS(FEATURE_SPHERES)) {
+        UNROLL
+        for (uint i = 0u; i < MAX_LISTED; i++) {
+            if (i >= WORLD.listed_sphere_count)
+                break;
             hit = intersect_sphere(WORLD.listed_spheres[i], i, ray, hit);
-    if (HAS(FEATURE_SHAPES))
-        for (uint i = 0u; i < WORLD.listed_shape_count; i++)
+        }
+    }
+    if (HAS(FEATURE_SHAPES)) {
+#ifdef UNROLL_SHAPES
+        UNROLL
+#endif
+        for (uint i = 0u; i < MAX_LISTED; i++) {
+            if (i >= WORLD.listed_shape_count)
+                break;
             hit = intersect_shape(WORLD.listed_shapes[i], i, ray, hit);
+        }
+    }
     if (HAS(FEATURE_GRID) && !(any_hit && hit.object != NONE))
         hit = grid_trace(ray, hit, any_hit);
+    return hit;
+}
+
+KERNEL Hit trace(Ray ray, float t_max, bool any_hit) {
+    Hit hit = trace_outside_bvh(ray, miss_within(t_max), any_hit);
     if (HAS(FEATURE_BVH) && !(any_hit && hit.object != NONE))
         hit = bvh_trace(ray, hit, any_hit);
     return hit;

@@ -19,10 +19,10 @@ STRUCT(TriangleHit) {
     bool front;
 };
 
-KERNEL RaySpace ray_space(vec3 origin, vec3 direction) {
+KERNEL RaySpace ray_space(vec3 origin, vec3 direction, vec3 unit_direction) {
     RaySpace space;
     space.origin = origin;
-    space.axes = frame_around(normalize(direction));
+    space.axes = frame_around(unit_direction);
     space.axes.z = direction;
     return space;
 }
@@ -36,12 +36,17 @@ KERNEL Frame triangle_corners(vec3 xs, vec3 ys, vec3 zs) {
     return corners;
 }
 
-KERNEL TriangleHit intersect_triangle(Primitive triangle, RaySpace ray) {
+// The corners' weights at the ray, not yet summing to 1. Their signs differ if it passes by.
+KERNEL vec3 triangle_weights(Primitive triangle, RaySpace ray) {
     precise vec3 xs = unpack(triangle.xs) - ray.origin[0];
     precise vec3 ys = unpack(triangle.ys) - ray.origin[1];
     precise vec3 zs = unpack(triangle.zs) - ray.origin[2];
-    vec3 weights = unfused_cross(weighted_sum(xs, ys, zs, ray.axes.x), //
-                                 weighted_sum(xs, ys, zs, ray.axes.y));
+    return unfused_cross(weighted_sum(xs, ys, zs, ray.axes.x),
+                         weighted_sum(xs, ys, zs, ray.axes.y));
+}
+
+KERNEL TriangleHit intersect_triangle(Primitive triangle, RaySpace ray) {
+    vec3 weights = triangle_weights(triangle, ray);
     TriangleHit hit;
     hit.t = 0.0f;
     hit.uv = vec2(0.0f, 0.0f);
@@ -50,7 +55,9 @@ KERNEL TriangleHit intersect_triangle(Primitive triangle, RaySpace ray) {
         return hit;
 
     // The plane gives t exactly for a wall or a floor along the axes, however large.
-    Frame corners = triangle_corners(xs, ys, zs);
+    Frame corners =
+        triangle_corners(unpack(triangle.xs) - ray.origin[0], unpack(triangle.ys) - ray.origin[1],
+                         unpack(triangle.zs) - ray.origin[2]);
     vec3 normal = cross(corners.y - corners.x, corners.z - corners.x);
     float approach = dot(normal, ray.axes.z);
     float total = weights[0] + weights[1] + weights[2];

@@ -1,10 +1,13 @@
 target_sources(rt_core PRIVATE tracer.c)
 
+# gcc otherwise keeps the larger structs in memory, and copies them at every call.
+set(scalarize $<$<C_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=1024>)
+
 function(add_cpu_kernel name)
   add_library(kernel_${name} OBJECT kernel.c)
   target_include_directories(kernel_${name} PRIVATE $<TARGET_PROPERTY:rt_core,INCLUDE_DIRECTORIES>)
   target_compile_definitions(kernel_${name} PRIVATE TRACE_ITEM=trace_item_${name})
-  target_compile_options(kernel_${name} PRIVATE -ffp-contract=fast -fno-trapping-math ${ARGN})
+  target_compile_options(kernel_${name} PRIVATE -ffp-contract=fast -fno-trapping-math ${scalarize} ${ARGN})
   target_sources(rt_core PRIVATE $<TARGET_OBJECTS:kernel_${name}>)
 endfunction()
 

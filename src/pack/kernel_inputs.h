@@ -22,4 +22,5 @@ static _Thread_local const KernelInputs *kernel_inputs
 #define HAS(feature) ((kernel_inputs->world.features & (POSSIBLE_FEATURES) & (feature)) != 0u)
 #define WORLD (kernel_inputs->world.constants)
 #define VIEW (kernel_inputs->view)
+#define LOAD(array, index) AT(array, index)
 #define AT(array, index) (kernel_inputs->world.array.items[index])

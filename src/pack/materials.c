@@ -7,6 +7,14 @@ bool material_emits(const SceneMaterial *material) {
            max_component(vec3_of_floats(radiance)) > 0;
 }
 
+static uint32_t textured_slots(const SceneMaterial *material) {
+    uint32_t slots = 0;
+    for (uint32_t slot = 0; slot < SLOT_COUNT; slot++)
+        if (material->textures[slot] != NONE && slot != SLOT_COLOR && slot != SLOT_EMISSION)
+            slots |= 1u << slot;
+    return slots;
+}
+
 static uint32_t material_features(const SceneMaterial *material) {
     const uint32_t cutouts = material->alpha_mode != ALPHA_OPAQUE ? FEATURE_CUTOUTS : 0;
     switch (material->kind) {
@@ -17,6 +25,7 @@ static uint32_t material_features(const SceneMaterial *material) {
     case MATERIAL_UNLIT: return FEATURE_EMISSION | cutouts;
     case MATERIAL_PBR:
         return FEATURE_PBR | cutouts | (material_emits(material) ? FEATURE_EMISSION : 0) |
+               (textured_slots(material) ? FEATURE_PBR_TEXTURES : 0) |
                (material->transmission > 0 ? FEATURE_TRANSMISSION : 0) |
                (material->clearcoat > 0 ? FEATURE_CLEARCOAT : 0) |
                (max_component(vec3_of_floats(material->sheen_color)) > 0 ? FEATURE_SHEEN : 0);
@@ -51,6 +60,7 @@ static PbrMaterial packed_pbr(const rt_world *world, const SceneMaterial *source
         .clearcoat_roughness = source->clearcoat_roughness,
         .clearcoat_normal_scale = source->clearcoat_normal_scale,
         .solid = source->solid && source->transmission > 0,
+        .textured_slots = textured_slots(source),
     };
     memcpy(packed.textures, source->textures, sizeof packed.textures);
     return packed;

@@ -18,7 +18,7 @@ ASSERT_ROWS(Primitive, 3);
 ASSERT_ROWS(Grid, 3);
 ASSERT_ROWS(FogNode, 2);
 ASSERT_ROWS(Material, 2);
-ASSERT_ROWS(PbrMaterial, 9);
+ASSERT_ROWS(PbrMaterial, 10);
 ASSERT_ROWS(Texture, 4);
 ASSERT_ROWS(Light, 5);
 ASSERT_ROWS(LightCluster, 3);

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from harness import ROOT, Json
 
-WIDTH, LABEL_WIDTH, LONGEST_BAR, LINE = 800, 290, 330, 24
+WIDTH, LABEL_WIDTH, LONGEST_BAR, LINE = 860, 290, 330, 24
 STYLE = """<style>
 text { font: 13px sans-serif; fill: #24292f } .heading { font-weight: bold }
 .bar { fill: #2f6fb3 } line { stroke: #24292f; stroke-dasharray: 3 }

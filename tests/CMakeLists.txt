@@ -39,6 +39,12 @@ list(TRANSFORM scene_files PREPEND --instance=)
 add_test(NAME import/schema
          COMMAND jsonschema ${scene_files} ${PROJECT_SOURCE_DIR}/docs/scene.schema.json)
 
+option(RT_TEST_SLURM "Test on a Slurm that the test starts; see docs/long-renders.md" OFF)
+if(RT_TEST_SLURM)
+  add_test(NAME slurm/two_nodes
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/slurm/two_nodes.sh $<TARGET_FILE:rt>)
+endif()
+
 # Keep this last: every test above runs under Vulkan's validation layer, and fails on any message.
 get_directory_property(tests TESTS)
 set_property(TEST ${tests} APPEND PROPERTY ENVIRONMENT

@@ -41,6 +41,10 @@ typedef struct {
     uint8_t rgb[3];
 } Background;
 
+typedef struct {
+    uint32_t index, count; // Both 0 unless given.
+} Shard;
+
 typedef enum { UP_AXIS_Y, UP_AXIS_Z } UpAxis;
 
 // options.c says what each field means. A choice is held as the value of its enum.
@@ -60,6 +64,10 @@ typedef struct {
     bool ground, denoise;
     Integer turntable;
     uint32_t passes;
+
+    Real time, noise, checkpoint_every;
+    const char *checkpoint;
+    Shard shard;
 
     Integer up_axis;
     Environment environment;

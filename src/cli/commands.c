@@ -5,6 +5,8 @@
 const Command commands[] = {
     {"render", "rt [SCENE...] [options]", "Render built-in scenes, .json scenes or models",
      COMMAND_RENDER, run_render, .most_operands = SIZE_MAX, .takes_scenes = true},
+    {"merge", "rt merge PART.exr... -o FILE", "Join the shards of a render", COMMAND_MERGE,
+     run_merge, .least_operands = 1, .most_operands = SIZE_MAX},
     {"diff", "rt diff A B [options]", "Measure how much two pictures differ", COMMAND_DIFF,
      run_diff, .least_operands = 2, .most_operands = 2},
     {"bench", "rt bench [SCENE...] [options]", "Time CPU beside GPU and check that they agree",

@@ -10,6 +10,7 @@ typedef enum {
     COMMAND_VECADD = 1 << 3,
     COMMAND_DEVICES = 1 << 4,
     COMMAND_SCENES = 1 << 5,
+    COMMAND_MERGE = 1 << 6,
     ANY_COMMAND = 0xffff,
 } CommandBit;
 
@@ -28,6 +29,7 @@ extern const Command commands[];
 const Command *command_find(const char *name);
 
 ExitCode run_render(const Arguments *arguments);
+ExitCode run_merge(const Arguments *arguments);
 ExitCode run_diff(const Arguments *arguments);
 ExitCode run_bench(const Arguments *arguments);
 ExitCode run_vecadd(const Arguments *arguments);

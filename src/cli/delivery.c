@@ -22,7 +22,7 @@ void delivery_add_error(Delivery *delivery, const rt_error *error) {
     delivery->code = !batch && error->status == RT_ERROR_ARGUMENT ? EXIT_USAGE : EXIT_FAILED;
 }
 
-static rt_save_options save_options(const Arguments *arguments, rt_tonemap tonemap) {
+rt_save_options save_options(const Arguments *arguments, rt_tonemap tonemap) {
     rt_save_options options = {
         .tonemap = tonemap,
         .exposure = (float)arguments->exposure.value,
@@ -53,18 +53,28 @@ void delivery_save(Delivery *delivery) {
     delivery->write_ms = stopwatch_ms(watch);
 }
 
+static Line describe_samples(const rt_render_report *render) {
+    Line line = line_format("%u spp", render->spp);
+    if (render->resumed_spp > 0)
+        line = line_format("%s (%.6g resumed)", line.text, render->resumed_spp);
+    if (render->noise > 0)
+        line = line_format("%s, noise %.3g", line.text, render->noise);
+    return line;
+}
+
 static void announce_files(const Delivery *delivery, double total_ms) {
     const rt_settings *settings = &delivery->settings;
+    const Line samples = describe_samples(&delivery->render);
     for (size_t i = 0; i < json_array_size(delivery->saved); i++) {
         const char *path = json_string_value(json_array_get(delivery->saved, i));
         if (strcmp(path, "-") == 0)
             path = "standard output";
         if (delivery->render.cancelled)
-            failure("interrupted at %u of %u spp; the picture so far is in %s",
-                    delivery->render.spp, settings->spp, path);
+            failure("interrupted at %u spp; the picture so far is in %s", delivery->render.spp,
+                    path);
         else if (!delivery->arguments->quiet)
-            note("%s: %ux%u, %u spp, %.2f s on %s (%s)", path, settings->width, settings->height,
-                 delivery->render.spp, total_ms / 1e3, delivery->device.name,
+            note("%s: %ux%u, %s, %.2f s on %s (%s)", path, settings->width, settings->height,
+                 samples.text, total_ms / 1e3, delivery->device.name,
                  backend_names[delivery->device.backend]);
     }
 }

@@ -22,6 +22,8 @@ typedef struct {
     double write_ms;
 } Delivery;
 
+rt_save_options save_options(const Arguments *arguments, rt_tonemap tonemap);
+
 // Takes the image.
 void delivery_set_image(Delivery *delivery, rt_image *image, const Report *report);
 

@@ -32,7 +32,7 @@ static const Option output_options[] = {
 static const Option picture_options[] = {
     {"--width", "N", "In pixels; alone, it keeps the scene's aspect", INTEGER(width, 1, 65536)},
     {"--height", "N", "In pixels; alone, it keeps the scene's aspect", INTEGER(height, 1, 65536)},
-    {"--spp", "N", "Samples per pixel", INTEGER(spp, 1, 1 << 30)},
+    {"--spp", "N", "Samples per pixel", INTEGER(spp, 1, RT_MAX_SPP)},
     {"--depth", "N", "Most ray segments in a path", INTEGER(depth, 1, 65536)},
     {"--seed", "N", "Another seed gives other noise", INTEGER(seed, 0, UINT32_MAX)},
     {"--integrator", NULL, "What a pixel shows", CHOICE(integrator, integrator_names)},
@@ -49,6 +49,24 @@ static const Option presentation_options[] = {
     {"--aov", "depth,normal,albedo,id", "Add any of these layers to .exr outputs",
      STORE(VALUE_SET, passes), .choices = pass_names},
     {"--denoise", NULL, "Remove noise with Open Image Denoise", FLAG(denoise)},
+    {0},
+};
+
+static const Option long_render_options[] = {
+    {"--time", "SECONDS", "Render for this long", REAL(time, 1e-3, 1e9)},
+    {"--noise", "X", "Render until the estimated RMS error is this low", REAL(noise, 1e-9, 1e9)},
+    {"--checkpoint", "FILE", "Keep progress in this .exr, and go on from it", TEXT(checkpoint)},
+    {"--checkpoint-every", "SECONDS", "Between saves (default: by their cost)",
+     REAL(checkpoint_every, 1e-3, 1e9)},
+    {"--shard", "K/N", "Render part K (from 0) of N, for 'rt merge'", STORE(VALUE_SHARD, shard),
+     .most = RT_MAX_SPP},
+    {0},
+};
+
+static const Option merge_options[] = {
+    {"--background", "RRGGBB", "What shows behind transparent shards",
+     STORE(VALUE_BACKGROUND, background)},
+    {"--threads", "N", "CPU threads (default: one per core)", INTEGER(threads, 1, 1024)},
     {0},
 };
 
@@ -106,11 +124,13 @@ static const Option general_options[] = {
 };
 
 const OptionGroup option_groups[] = {
-    {"Output", COMMAND_RENDER, output_options},
+    {"Output", COMMAND_RENDER | COMMAND_MERGE, output_options},
     {"Picture", COMMAND_RENDER | COMMAND_BENCH, picture_options},
     {"Presentation", COMMAND_RENDER, presentation_options},
     {"Camera", COMMAND_RENDER | COMMAND_BENCH, camera_options},
     {"Scene", COMMAND_RENDER | COMMAND_BENCH, scene_options},
+    {"Long renders", COMMAND_RENDER, long_render_options},
+    {"Merging", COMMAND_MERGE, merge_options},
     {"Comparison", COMMAND_DIFF, diff_options},
     {"Vectors", COMMAND_VECADD, vecadd_options},
     {"Back end", COMMAND_RENDER | COMMAND_VECADD, backend_options},

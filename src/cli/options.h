@@ -15,6 +15,7 @@ typedef enum {
     VALUE_ENVIRONMENT, // Environment
     VALUE_BACKGROUND,  // Background
     VALUE_SET,         // uint32_t, with a bit for each of the choices
+    VALUE_SHARD,       // Shard
 } ValueKind;
 
 typedef struct {

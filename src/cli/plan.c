@@ -6,7 +6,6 @@
 #include <string.h>
 #include <strings.h>
 
-#include "outputs.h"
 #include "subject.h"
 
 // A file that the command reads or writes.
@@ -25,14 +24,49 @@ uint32_t plan_frames(const Arguments *arguments) {
     return arguments->turntable.given ? (uint32_t)arguments->turntable.value : 1;
 }
 
-static bool writes_format(const Arguments *arguments, const char *extension) {
+rt_plan plan_for_picture(const Arguments *arguments, Picture picture, Path *checkpoint) {
+    if (arguments->checkpoint)
+        *checkpoint = output_path(arguments->checkpoint, picture);
+    return (rt_plan){
+        .seconds = arguments->time.value,
+        .noise = arguments->noise.value,
+        .shard = arguments->shard.index,
+        .shard_count = arguments->shard.count,
+        .checkpoint = arguments->checkpoint ? checkpoint->text : NULL,
+        .checkpoint_seconds = arguments->checkpoint_every.value,
+    };
+}
+
+static bool has_format(const char *path, const char *extension) {
+    const char *dot = strcmp(path, "-") ? strrchr(path, '.') : ".ppm";
+    return dot && strcasecmp(dot, extension) == 0;
+}
+
+// How many outputs have it.
+static size_t writes_format(const Arguments *arguments, const char *extension) {
     const Words patterns = output_patterns(arguments);
-    for (size_t i = 0; i < patterns.count; i++) {
-        const char *dot = strcmp(patterns.items[i], "-") ? strrchr(patterns.items[i], '.') : ".ppm";
-        if (dot && strcasecmp(dot, extension) == 0)
-            return true;
-    }
-    return false;
+    size_t count = 0;
+    for (size_t i = 0; i < patterns.count; i++)
+        count += has_format(patterns.items[i], extension);
+    return count;
+}
+
+static ExitCode check_long_render(const Arguments *arguments) {
+    if (arguments->checkpoint && !has_format(arguments->checkpoint, ".exr"))
+        return usage_error("--checkpoint needs an .exr file, not '%s'", arguments->checkpoint);
+    if (arguments->checkpoint_every.given && !arguments->checkpoint)
+        return usage_error("--checkpoint-every needs --checkpoint");
+    if (!arguments->shard.count)
+        return EXIT_DONE;
+    if (writes_format(arguments, ".exr") < output_patterns(arguments).count)
+        return usage_error("--shard writes only .exr; 'rt merge' makes the other formats");
+    if (arguments->time.given || arguments->noise.given)
+        return usage_error("--shard divides --spp, so it cannot go with --time or --noise");
+    if (arguments->denoise)
+        return usage_error("--denoise needs the whole picture, so it cannot go with --shard");
+    if (arguments->background.kind == BACKGROUND_COLOR)
+        return usage_error("give --shard '--background transparent', and 'rt merge' the colour");
+    return EXIT_DONE;
 }
 
 static ExitCode check_formats(const Arguments *arguments) {
@@ -55,10 +89,10 @@ static ExitCode refuse(const char *path, const Claim *first, Picture second) {
         return usage_error("%s is an input; writing there would destroy it", path);
     if (first->picture.source != second.source)
         return usage_error("%s and %s would both be written to %s; each input needs a {name} of "
-                           "its own in -o",
+                           "its own in that path",
                            first->picture.source, second.source, path);
     if (first->picture.frame != second.frame)
-        return usage_error("every view would be written to %s; put {frame} in -o", path);
+        return usage_error("every view would be written to %s; put {frame} in that path", path);
     return usage_error("%s is named twice as an output", path);
 }
 
@@ -97,16 +131,20 @@ static ExitCode claim_output(void **claims, const char *path, const Picture *pic
 
 static ExitCode claim_views(void **claims, const char *source, const Arguments *arguments) {
     const Words patterns = output_patterns(arguments);
+    const size_t count = patterns.count + (arguments->checkpoint != NULL);
     ExitCode code = EXIT_DONE;
     for (Picture picture = {source, 0}; picture.frame < plan_frames(arguments); picture.frame++)
-        for (size_t i = 0; i < patterns.count && code == EXIT_DONE; i++) {
-            const Path path = output_path(patterns.items[i], picture);
+        for (size_t i = 0; i < count && code == EXIT_DONE; i++) {
+            const char *pattern = i < patterns.count ? patterns.items[i] : arguments->checkpoint;
+            const Path path = output_path(pattern, picture);
             code = claim_output(claims, path.text, &picture);
         }
     return code;
 }
 
 ExitCode plan_check(const Arguments *arguments) {
+    if (check_long_render(arguments) != EXIT_DONE)
+        return EXIT_USAGE;
     const Words sources = plan_sources(arguments);
     void *claims = NULL;
     ExitCode code = claim_inputs(&claims, arguments);
@@ -122,5 +160,5 @@ ExitCode plan_check_plain(const Arguments *arguments) {
     for (size_t i = 0; i < arguments->outputs.count && code == EXIT_DONE; i++)
         code = claim_output(&claims, arguments->outputs.items[i], &(Picture){0});
     tdestroy(claims, free);
-    return code;
+    return code == EXIT_DONE ? check_formats(arguments) : code;
 }

@@ -39,6 +39,8 @@ static bool render_view(Job *job, Stage *stage, uint32_t frame) {
     settings.camera =
         rt_camera_orbit(&settings.camera, 360.0 * frame / plan_frames(job->arguments));
     Delivery delivery = start_delivery(job, stage->subject, frame);
+    Path checkpoint;
+    stage->plan = plan_for_picture(job->arguments, delivery.picture, &checkpoint);
     Report report;
     rt_error error;
     rt_image *image = stage_render(stage, &settings, &report, &error);

@@ -26,7 +26,8 @@ double report_phase_ms(const Report *report, Phase phase) {
 
 double report_megasamples_per_second(const Report *report) {
     const double pixels = (double)report->settings->width * report->settings->height;
-    return pixels * report->render.spp / report->render.render_ms / 1e3;
+    const double spp = fmax(report->render.spp - report->render.resumed_spp, 0);
+    return pixels * spp / report->render.render_ms / 1e3;
 }
 
 static json_t *triple_json(const double value[3]) {
@@ -77,6 +78,9 @@ json_t *report_json(const Report *report) {
     json_set(&object, "width", json_integer(settings->width));
     json_set(&object, "height", json_integer(settings->height));
     json_set(&object, "spp", json_integer(report->render.spp));
+    json_set(&object, "resumed_spp", json_rounded(report->render.resumed_spp));
+    if (report->render.noise > 0)
+        json_set(&object, "noise", json_real(report->render.noise));
     json_set(&object, "depth", json_integer(settings->depth));
     json_set(&object, "seed", json_integer(settings->seed));
     json_set(&object, "camera", camera_json(settings));

@@ -28,7 +28,8 @@ static rt_image *try_render(Stage *stage, const rt_settings *settings, Report *r
         .keep_so_far = stage->keep_so_far,
     };
     const rt_callbacks callbacks = progress_callbacks(&progress);
-    rt_image *image = rt_render(stage->renderer, settings, &callbacks, &report->render, error);
+    rt_image *image = rt_render_with_plan(stage->renderer, settings, &stage->plan, &callbacks,
+                                          &report->render, error);
     progress_erase();
     return image;
 }

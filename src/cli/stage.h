@@ -10,6 +10,7 @@ typedef struct {
     Subject *subject;
     Opener *opener;
     bool keep_so_far; // See Progress.
+    rt_plan plan;     // For the next view.
     Opener cpu;       // Takes over under --backend auto if the GPU's memory is too small.
     rt_renderer *renderer;
     double upload_ms;

@@ -57,6 +57,8 @@ static bool choose_settings(rt_settings *settings, const rt_scene *scene,
         !rt_scene_camera(scene, (uint32_t)arguments->camera.value, &settings->camera, error))
         return false;
     override_camera(&settings->camera, arguments);
+    if (arguments->time.given || arguments->noise.given)
+        settings->spp = RT_MAX_SPP;
     override_integer(&settings->spp, arguments->spp);
     override_integer(&settings->depth, arguments->depth);
     override_integer(&settings->seed, arguments->seed);

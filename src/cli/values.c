@@ -103,6 +103,16 @@ static ExitCode store_set(uint32_t *bits, const Option *option, const char *text
     }
 }
 
+static ExitCode store_shard(Shard *shard, const Option *option, const char *text) {
+    const char *rest = text;
+    double index, count;
+    if (!read_number(&rest, DIGITS, option, &index) || *rest++ != '/' ||
+        !read_number(&rest, DIGITS, option, &count) || *rest || index >= count)
+        return usage_error("%s takes K/N, with K from 0 to N - 1, not '%s'", option->name, text);
+    *shard = (Shard){(uint32_t)index, (uint32_t)count};
+    return EXIT_DONE;
+}
+
 ExitCode value_store(Arguments *arguments, const Option *option, const char *text) {
     void *field = (char *)arguments + option->field;
     switch (option->kind) {
@@ -113,6 +123,7 @@ ExitCode value_store(Arguments *arguments, const Option *option, const char *tex
     case VALUE_ENVIRONMENT: return store_environment(field, option, text);
     case VALUE_BACKGROUND: return store_background(field, option, text);
     case VALUE_SET: return store_set(field, option, text);
+    case VALUE_SHARD: return store_shard(field, option, text);
     case VALUE_NONE: *(bool *)field = true; break;
     case VALUE_TEXT: *(const char **)field = text; break;
     case VALUE_REPEATED: words_append(field, text); break;

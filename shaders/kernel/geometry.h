@@ -63,14 +63,13 @@ KERNEL vec3 from_frame(Frame frame, vec3 v) {
 }
 
 KERNEL vec3 into_frame(Frame frame, vec3 v) {
-    return vec3(dot(v, frame.x), dot(v, frame.y), dot(v, frame.z));
+    return three_dots(v, frame.x, frame.y, frame.z);
 }
 
 // The point `turn` of the way round the unit circle, for `turn` in [0, 1].
 KERNEL vec2 circle_point(float turn) {
     // Vulkan bounds the error of sin and cos only on [-pi, pi].
-    float angle = (turn - 0.5f) * (2.0f * PI);
-    return vec2(cos(angle), sin(angle));
+    return cos_sin((turn - 0.5f) * (2.0f * PI));
 }
 
 // The angle of (x, y) in turns, from -0.5 to 0.5, to within 1e-7. Vulkan allows its atan an error

@@ -29,6 +29,10 @@
 #define float_from_bits(x) uintBitsToFloat(x)
 #define bits_of_float(x) floatBitsToUint(x)
 
+// For a loop's bound that is a uniform. lavapipe 22 would compile the shader again at every
+// dispatch, to unroll the loop, and never free it. Dispatches are flat, so this adds 0.
+#define loop_bound(count) ((count) + gl_WorkGroupID.z)
+
 #define count_bits(x) uint(bitCount(x))
 #define lowest_bit(x) uint(findLSB(x))
 #define reverse_bits(x) bitfieldReverse(x)
@@ -135,6 +139,10 @@ KERNEL uint bits_of_float(float value) {
     uint bits;
     memcpy(&bits, &value, sizeof bits);
     return bits;
+}
+
+KERNEL uint loop_bound(uint count) {
+    return count;
 }
 
 KERNEL uint count_bits(uint x) {

@@ -10,7 +10,7 @@ KERNEL Hit trace_outside_bvh(Ray ray, Hit hit, bool any_hit) {
     if (HAS(FEATURE_SPHERES)) {
         UNROLL
         for (uint i = 0u; i < MAX_LISTED; i++) {
-            if (i >= WORLD.listed_sphere_count)
+            if (i >= loop_bound(WORLD.listed_sphere_count))
                 break;
             hit = intersect_sphere(WORLD.listed_spheres[i], i, ray, hit);
         }
@@ -20,7 +20,7 @@ KERNEL Hit trace_outside_bvh(Ray ray, Hit hit, bool any_hit) {
         UNROLL
 #endif
         for (uint i = 0u; i < MAX_LISTED; i++) {
-            if (i >= WORLD.listed_shape_count)
+            if (i >= loop_bound(WORLD.listed_shape_count))
                 break;
             hit = intersect_shape(WORLD.listed_shapes[i], i, ray, hit);
         }

@@ -1,14 +1,13 @@
 #include "scene/studio.h"
 
-#include <math.h>
+#include <cglm/cglm.h>
 
 #include "base/memory.h"
-#include "scene/affine.h"
 
 enum { WIDTH = 128, HEIGHT = 64 };
 
 typedef struct {
-    double azimuth, elevation;      // Degrees: from +z towards +x, and above the horizon.
+    float azimuth, elevation;       // Degrees: from +z towards +x, and above the horizon.
     double half_width, half_height; // On a plane at distance 1.
     double radiance;
 } SoftBox;
@@ -25,19 +24,24 @@ static double smooth_step(double from, double to, double x) {
     return t <= 0 ? 0 : t >= 1 ? 1 : t * t * (3 - 2 * t);
 }
 
-// The columns are the box's width, its height and the direction to it.
-static Affine soft_box_axes(const SoftBox *box) {
-    const Affine raise = affine_rotation(0, -box->elevation);
-    const Affine turn = affine_rotation(1, box->azimuth);
-    return affine_compose(&turn, &raise);
+// The rotation to the frame of a camera that looks at the box.
+static void aim_at(const SoftBox *box, mat3 view) {
+    vec3 direction = {0, 0, 1};
+    glm_vec3_rotate(direction, glm_rad(-box->elevation), GLM_XUP);
+    glm_vec3_rotate(direction, glm_rad(box->azimuth), GLM_YUP);
+    mat4 look;
+    glm_look(GLM_VEC3_ZERO, direction, GLM_YUP, look);
+    glm_mat4_pick3(look, view);
 }
 
-static double soft_box_radiance(const SoftBox *box, const Point axes[3], Point direction) {
-    const double depth = point_dot(direction, axes[2]);
-    if (depth < 0.5)
+static double soft_box_radiance(const SoftBox *box, mat3 view, vec3 direction) {
+    vec3 seen;
+    glm_mat3_mulv(view, direction, seen);
+    const float depth = -seen[2];
+    if (depth < 0.5f)
         return 0;
-    const double x = fabs(point_dot(direction, axes[0])) / depth - box->half_width;
-    const double y = fabs(point_dot(direction, axes[1])) / depth - box->half_height;
+    const double x = fabsf(seen[0]) / depth - box->half_width;
+    const double y = fabsf(seen[1]) / depth - box->half_height;
     const double blur = 0.08; // Wider than a texel, or a mirror would show steps.
     return box->radiance * smooth_step(blur, -blur, x) * smooth_step(blur, -blur, y);
 }
@@ -54,25 +58,23 @@ bool studio_generate(Bitmap *bitmap, rt_error *error) {
         return false;
     *bitmap = (Bitmap){.width = WIDTH, .height = HEIGHT, .rgb = rgb};
 
-    Point axes[COUNT_OF(SOFT_BOXES)][3], compass[WIDTH];
-    for (size_t i = 0; i < COUNT_OF(SOFT_BOXES); i++) {
-        const Affine frame = soft_box_axes(&SOFT_BOXES[i]);
-        for (int axis = 0; axis < 3; axis++)
-            axes[i][axis] = affine_column(&frame, axis);
-    }
+    mat3 views[COUNT_OF(SOFT_BOXES)];
+    for (size_t i = 0; i < COUNT_OF(SOFT_BOXES); i++)
+        aim_at(&SOFT_BOXES[i], views[i]);
+    vec2 compass[WIDTH];
     for (int column = 0; column < WIDTH; column++) {
-        const double longitude = 2 * M_PI * ((column + 0.5) / WIDTH - 0.5);
-        compass[column] = (Point){{cos(longitude), 0, sin(longitude)}};
+        const float longitude = 2 * GLM_PIf * (((float)column + 0.5f) / WIDTH - 0.5f);
+        glm_vec2_copy((vec2){cosf(longitude), sinf(longitude)}, compass[column]);
     }
 
     for (int row = 0; row < HEIGHT; row++) {
-        const double polar = M_PI * (row + 0.5) / HEIGHT, height = cos(polar), spread = sin(polar);
+        const float polar = GLM_PIf * ((float)row + 0.5f) / HEIGHT;
+        const float height = cosf(polar), spread = sinf(polar);
         for (int column = 0; column < WIDTH; column++, rgb += 3) {
-            Point direction = point_scale(compass[column], spread);
-            direction.v[1] = height;
+            vec3 direction = {spread * compass[column][0], height, spread * compass[column][1]};
             double radiance = wall_radiance(height);
             for (size_t i = 0; i < COUNT_OF(SOFT_BOXES); i++)
-                radiance += soft_box_radiance(&SOFT_BOXES[i], axes[i], direction);
+                radiance += soft_box_radiance(&SOFT_BOXES[i], views[i], direction);
             rgb[0] = rgb[1] = rgb[2] = (float)radiance;
         }
     }

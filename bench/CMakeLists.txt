@@ -7,3 +7,7 @@ if(embree_FOUND AND TARGET kernel_avx2)
     target_link_libraries(embree_${name} PRIVATE rt_core embree)
   endforeach()
 endif()
+
+add_executable(rounds EXCLUDE_FROM_ALL rounds.c)
+target_include_directories(rounds PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(rounds PRIVATE rt::rtrender)

@@ -1,5 +1,6 @@
 # What `cmake --install` puts where, and the .deb that CPack makes of it.
 include(CMakePackageConfigHelpers)
+set(CMAKE_INSTALL_DOCDIR share/doc/rtrender)
 include(GNUInstallDirs)
 
 install(TARGETS rt)
@@ -46,7 +47,8 @@ the CPU. Holds the rt program, and librtrender with its headers.")
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON) # Also runs ldconfig after installing.
 set(CPACK_STRIP_FILES ON)
 
-# dpkg-shlibdeps finds what is linked, but not the libraries that are opened at run time.
+# dpkg-shlibdeps finds what is linked, but not the libraries that are opened at run time. Of
+# those, OpenEXR's C++ library shares a package with its C library, and Vulkan is optional.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libmeshoptimizer2d")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libvulkan1, mesa-vulkan-drivers | vulkan-icd")

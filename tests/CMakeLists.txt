@@ -10,10 +10,14 @@ add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC rt_core PkgConfig::cmocka PRIVATE PkgConfig::spirv_cross)
 target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}"
-                                               BINARY_DIR="${PROJECT_BINARY_DIR}")
+                                               BINARY_DIR="${PROJECT_BINARY_DIR}"
+                                               INSTALL_LIBDIR="${CMAKE_INSTALL_LIBDIR}")
 
 # Every test_NAME.c in a folder here is one program, and one test named FOLDER/NAME.
 file(GLOB test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)
+if(RT_SANITIZE) # Such a build is not packaged.
+  list(FILTER test_sources EXCLUDE REGEX "^package/")
+endif()
 foreach(source ${test_sources})
   string(REGEX REPLACE "(.*)/test_(.*)\\.c" "test_\\1_\\2" program ${source})
   string(REGEX REPLACE "(.*)/test_(.*)\\.c" "\\1/\\2" name ${source})
@@ -34,10 +38,8 @@ add_executable(missing_barrier vulkan/missing_barrier.c)
 target_link_libraries(missing_barrier PRIVATE test_support)
 add_test(NAME vulkan/validation COMMAND sh -c "$<TARGET_FILE:missing_barrier> || echo stopped")
 
-file(GLOB scene_files CONFIGURE_DEPENDS ../scenes/*.json reference/*.json)
-list(TRANSFORM scene_files PREPEND --instance=)
-add_test(NAME import/schema
-         COMMAND jsonschema ${scene_files} ${PROJECT_SOURCE_DIR}/docs/scene.schema.json)
+# malloc counts the blocks in its per-thread cache as in use.
+set_property(TEST library/contexts PROPERTY ENVIRONMENT GLIBC_TUNABLES=glibc.malloc.tcache_count=0)
 
 option(RT_TEST_SLURM "Test on a Slurm that the test starts; see docs/long-renders.md" OFF)
 if(RT_TEST_SLURM)

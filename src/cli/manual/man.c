@@ -54,5 +54,5 @@ void write_man(void) {
     print_entry("2", "Wrong usage");
     print_entry("128 + N", "Stopped by signal N");
     printf(".SH SEE ALSO\n"
-           "The manual in share/doc/rt, under the prefix that rt is installed in.\n");
+           "The manual in share/doc/rtrender, under the prefix that rt is installed in.\n");
 }

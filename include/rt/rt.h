@@ -277,6 +277,9 @@ RT_API rt_device *rt_device_open(const rt_device_options *options, rt_error *err
 RT_API const rt_device_info *rt_device_describe(const rt_device *device);
 RT_API void rt_device_destroy(rt_device *device);
 
+// Why RT_BACKEND_AUTO gave the CPU after Vulkan failed. NULL if nothing failed.
+RT_API const char *rt_device_warning(const rt_device *device);
+
 // ---- Images
 
 // Data about what each pixel shows. NULL unless rt_settings.passes asked for it; 0 for background.

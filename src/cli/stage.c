@@ -9,6 +9,8 @@ static rt_image *try_render(Stage *stage, const rt_settings *settings, Report *r
     if (!device)
         return NULL;
     if (!stage->renderer) {
+        if (rt_device_warning(device))
+            subject_warn(stage->subject, rt_device_warning(device));
         const Stopwatch watch = stopwatch_start();
         stage->renderer = rt_renderer_create(device, stage->subject->world, error);
         if (!stage->renderer)

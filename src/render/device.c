@@ -32,6 +32,18 @@ static bool has_hardware_gpu(const VulkanInstance *instance) {
     return instance->adapter_count > 0 && !instance->adapters[0].info.software;
 }
 
+static bool try_hardware_gpu(rt_device *device) {
+    rt_error cause = {0};
+    device->instance = vulkan_instance_create(&cause);
+    if (device->instance && has_hardware_gpu(device->instance) && open_gpu(device, NULL, &cause))
+        return true;
+    vulkan_instance_destroy(device->instance);
+    device->instance = NULL;
+    if (cause.status != RT_OK)
+        error_set(&device->warning, cause.status, "%s; using the CPU instead", cause.message);
+    return false;
+}
+
 static bool open_backend(rt_device *device, const rt_device_options *options, rt_error *error) {
     if ((unsigned)options->backend > RT_BACKEND_CPU)
         return fail(error, RT_ERROR_ARGUMENT, "unknown back end %u", options->backend);
@@ -39,16 +51,12 @@ static bool open_backend(rt_device *device, const rt_device_options *options, rt
         return fail(error, RT_ERROR_ARGUMENT, "the CPU back end cannot use the GPU \"%s\"",
                     options->gpu);
 
-    if (options->backend != RT_BACKEND_CPU) {
+    if (options->backend == RT_BACKEND_VULKAN || options->gpu) {
         device->instance = vulkan_instance_create(error);
-        if (!device->instance)
-            return false;
-        if (options->backend == RT_BACKEND_VULKAN || options->gpu ||
-            has_hardware_gpu(device->instance))
-            return open_gpu(device, options->gpu, error);
-        vulkan_instance_destroy(device->instance);
-        device->instance = NULL;
+        return device->instance && open_gpu(device, options->gpu, error);
     }
+    if (options->backend == RT_BACKEND_AUTO && try_hardware_gpu(device))
+        return true;
     describe_cpu(options->threads, &device->info);
     return true;
 }
@@ -64,6 +72,10 @@ rt_device *rt_device_open(const rt_device_options *options, rt_error *error) {
 
 const rt_device_info *rt_device_describe(const rt_device *device) {
     return &device->info;
+}
+
+const char *rt_device_warning(const rt_device *device) {
+    return device->warning.status != RT_OK ? device->warning.message : NULL;
 }
 
 void rt_device_destroy(rt_device *device) {

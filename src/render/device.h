@@ -10,4 +10,5 @@ struct rt_device {
     VulkanInstance *instance; // NULL for the CPU.
     Gpu *gpu;                 // NULL for the CPU.
     GpuWorkspace workspace;
+    rt_error warning;
 };

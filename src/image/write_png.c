@@ -11,13 +11,16 @@
 // stb passes its compressor no context.
 static _Thread_local uint32_t compression_threads;
 
+// stb leaks this if its last allocation fails.
+static _Thread_local uint8_t *compressed_rows;
+
 static uint8_t *compress_rows(const uint8_t *data, int size, int *compressed_size, int level) {
     (void)level;
     Bytes stream;
     if (!deflate_parallel(data, (size_t)size, compression_threads, &stream))
         return NULL;
     *compressed_size = (int)stream.size;
-    return stream.data;
+    return compressed_rows = stream.data;
 }
 
 #define STB_IMAGE_WRITE_IMPLEMENTATION
@@ -61,10 +64,13 @@ bool write_png(const rt_image *image, const rt_save_options *options, Output *ou
     parallel_ranges(options->threads, image_pixel_count(image), 1 << 16, map_pixels, &png);
 
     compression_threads = options->threads;
+    compressed_rows = NULL;
     int size = 0;
     uint8_t *file = stbi_write_png_to_mem(png.codes, 0, (int)image->width, (int)image->height,
                                           (int)png.channels, &size);
     free(png.codes);
+    if (!file)
+        free(compressed_rows);
     const bool written = file ? output_write(output, file, (size_t)size, error)
                               : fail(error, RT_ERROR_MEMORY, "out of memory while encoding a PNG");
     free(file);

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/limits.h"
 #include "base/memory.h"
 
 static bool read_regular(int descriptor, Bytes *content, rt_error *error) {
@@ -14,6 +15,8 @@ static bool read_regular(int descriptor, Bytes *content, rt_error *error) {
         return fail(error, RT_ERROR_IO, "%s", strerror(errno));
     if (!S_ISREG(status.st_mode))
         return fail(error, RT_ERROR_IO, "not a regular file");
+    if (status.st_size > MAX_FILE_BYTES)
+        return fail(error, RT_ERROR_INPUT, "it is larger than %lld GiB", MAX_FILE_BYTES >> 30);
 
     const size_t size = (size_t)status.st_size;
     content->data = ALLOCATE(uint8_t, size + 1, error);

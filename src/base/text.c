@@ -7,6 +7,11 @@
 
 #include <rt/rt.h>
 
+// Line separators, and the marks that make a terminal show the text after them in another order.
+static bool changes_layout(uint32_t code) {
+    return (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+}
+
 // The length of the printable UTF-8 character at `bytes`, or 0 if there is none.
 static size_t printable_length(const unsigned char *bytes) {
     if (bytes[0] < 0x80)
@@ -24,7 +29,8 @@ static size_t printable_length(const unsigned char *bytes) {
     // Anything smaller is overlong or, below U+00A0, a control character.
     static const uint32_t smallest[] = {[2] = 0xa0, [3] = 0x800, [4] = 0x10000};
     const bool surrogate = code >= 0xd800 && code <= 0xdfff;
-    return code >= smallest[length] && code <= 0x10ffff && !surrogate ? length : 0;
+    const bool valid = code >= smallest[length] && code <= 0x10ffff && !surrogate;
+    return valid && !changes_layout(code) ? length : 0;
 }
 
 void rt_text_make_printable(char *text) {

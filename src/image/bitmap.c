@@ -1,3 +1,4 @@
+#include <errno.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -40,10 +41,22 @@ bool bitmap_decode(const uint8_t *data, size_t size, Bitmap *bitmap, rt_error *e
     if (!format)
         return fail(error, RT_ERROR_INPUT,
                     "not a PNG, JPEG, WebP, TGA, BMP, PPM, PFM, Radiance HDR or OpenEXR image");
+    errno = 0;
     if (format->decode(data, size, bitmap, error))
         return true;
+    // Several codecs report a failed allocation as damage, which would only be a warning.
+    if (errno == ENOMEM && error->status != RT_ERROR_MEMORY)
+        error_set(error, RT_ERROR_MEMORY, "out of memory");
     bitmap_free(bitmap);
     return fail_within(error, "%s", format->name);
+}
+
+uint64_t bitmap_count_texels(const uint8_t *data, size_t size) {
+    const Format *format = recognise(data, size);
+    Bitmap bitmap = {.size_only = true};
+    if (format)
+        format->decode(data, size, &bitmap, &(rt_error){0});
+    return (uint64_t)bitmap.width * bitmap.height;
 }
 
 bool bitmap_read(const char *path, Bitmap *bitmap, rt_error *error) {
@@ -71,12 +84,18 @@ bool claim_check(Claim claim, rt_error *error) {
                 claim.height);
 }
 
-static void *allocate_pixels(Bitmap *bitmap, Claim claim, size_t pixel_bytes, rt_error *error) {
+bool bitmap_set_size(Bitmap *bitmap, Claim claim, rt_error *error) {
     if (!claim_check(claim, error))
-        return NULL;
+        return false;
     bitmap->width = (uint32_t)claim.width;
     bitmap->height = (uint32_t)claim.height;
-    return allocate(claim.width * claim.height, pixel_bytes, error);
+    return !bitmap->size_only;
+}
+
+static void *allocate_pixels(Bitmap *bitmap, Claim claim, size_t pixel_bytes, rt_error *error) {
+    return bitmap_set_size(bitmap, claim, error)
+               ? allocate(claim.width * claim.height, pixel_bytes, error)
+               : NULL;
 }
 
 bool bitmap_allocate_rgba8(Bitmap *bitmap, Claim claim, rt_error *error) {

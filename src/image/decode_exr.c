@@ -18,8 +18,8 @@ static bool allocate_picture(const LayerFile *file, Bitmap *bitmap, rt_error *er
     const LayerFileInfo info = layer_file_info(file);
     const size_t pixels = (size_t)info.width * info.height;
     const bool has_alpha = layer_file_has_channel(file, "A");
-    bitmap->width = info.width;
-    bitmap->height = info.height;
+    if (!bitmap_set_size(bitmap, (Claim){info.width, info.height, pixels}, error))
+        return false;
     bitmap->rgb = ALLOCATE(float, (has_alpha ? 4 : 3) * pixels, error);
     if (bitmap->rgb && has_alpha)
         bitmap->alpha = bitmap->rgb + 3 * pixels;

@@ -41,7 +41,7 @@ static int source_ended(void *user) {
 }
 
 static bool decode(Cursor file, Claim claim, Bitmap *bitmap, rt_error *error) {
-    if (!claim_check(claim, error))
+    if (!bitmap_set_size(bitmap, claim, error))
         return false;
     const stbi_io_callbacks callbacks = {read_source, skip_source, source_ended};
     Source source = {.file = file};

@@ -17,10 +17,13 @@ typedef struct {
     uint64_t width, height, capacity;
 } Claim;
 
-// Both refuse a claim past the limits or the capacity before they allocate anything.
+// Refuses a claim past the limits or the capacity.
+bool claim_check(Claim claim, rt_error *error);
+
+// These check the claim first. They are also false if only the size is wanted.
+bool bitmap_set_size(Bitmap *bitmap, Claim claim, rt_error *error);
 bool bitmap_allocate_rgba8(Bitmap *bitmap, Claim claim, rt_error *error);
 bool bitmap_allocate_rgb(Bitmap *bitmap, Claim claim, rt_error *error);
-bool claim_check(Claim claim, rt_error *error);
 
 #define fail_truncated(error) fail(error, RT_ERROR_INPUT, "the data is truncated")
 

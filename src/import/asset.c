@@ -154,12 +154,12 @@ static bool walk_to(Walk *walk, const char from[PATH_MAX], const char *name, rt_
            fail(error, RT_ERROR_IO, "not a regular file");
 }
 
-bool asset_read(const ModelFile *model, const char *name, Bytes *content, rt_error *error) {
-    *content = (Bytes){0};
+bool asset_find(const ModelFile *model, const char *name, char found[PATH_MAX], rt_error *error) {
     Walk walk = {0};
     if (!walk_start(&walk, model, error) || !walk_to(&walk, walk.folder, name, error))
         return fail_within(error, "cannot read %s", name);
-    return file_read(walk.here, content, error);
+    memcpy(found, walk.here, sizeof walk.here);
+    return true;
 }
 
 static bool walk_to_any_tail(Walk *walk, const char *from, const char *path, rt_error *error) {

@@ -1,6 +1,11 @@
 #include "import/json.h"
 
+#include <errno.h>
+#include <stdlib.h>
 #include <string.h>
+
+// The buffer doubles, and the old one is freed last.
+enum { TOKEN_BYTES_PER_BYTE = 3 };
 
 static bool is_utf16(const uint8_t *text, size_t size) {
     if (size < 2)
@@ -55,13 +60,22 @@ json_t *json_parse(const uint8_t *text, size_t size, rt_error *error) {
         size -= 3;
     }
 
+    // Jansson overruns its buffer for a token if that cannot grow, so make sure that it can.
+    void *volatile room = malloc(size * TOKEN_BYTES_PER_BYTE + 1);
+    if (!room) {
+        error_set(error, RT_ERROR_MEMORY, "out of memory");
+        return NULL;
+    }
+    free(room);
+
+    errno = 0;
     json_error_t problem = {0};
     json_t *root = json_loadb((const char *)text, size,
                               JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &problem);
     if (root)
         return root;
-    // Jansson leaves most failed allocations unexplained.
-    if (!problem.text[0] || json_error_code(&problem) == json_error_out_of_memory)
+    // Jansson leaves a failed allocation unexplained, or takes it for a mistake in the text.
+    if (errno == ENOMEM)
         error_set(error, RT_ERROR_MEMORY, "out of memory");
     else
         error_set(error, RT_ERROR_INPUT, "line %d: %s", problem.line, cause(text, size, &problem));

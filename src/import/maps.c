@@ -8,6 +8,7 @@
 #include "import/surface.h"
 
 typedef struct {
+    Bytes file;    // Until it is decoded.
     Bitmap bitmap; // Empty if it could not be decoded.
     bool grey, has_alpha;
     bool in_scene; // The scene owns the pixels.
@@ -55,14 +56,31 @@ bool maps_find(MapImages *images, const char *referrer, Word name, uint32_t *ima
                : warn_of_texture(images, &cause, error);
 }
 
+// All are measured before any is decoded, so that too many cost no time and no memory.
+static bool read_images(const Loader *loader, rt_error *error) {
+    const MapImages *images = loader->images;
+    for (size_t i = 0; i < images->paths.list.count; i++) {
+        Bytes *file = &loader->decoded[i].file;
+        if (file_read(images->paths.list.items[i], file, &loader->decoded[i].error) &&
+            !scene_claim_texels(images->scene, bitmap_count_texels(file->data, file->size), error))
+            return false;
+    }
+    return true;
+}
+
 static void decode_image(void *context, size_t index) {
     const Loader *loader = context;
     Decoded *decoded = &loader->decoded[index];
-    Bitmap bitmap;
-    if (bitmap_read(loader->images->paths.list.items[index], &bitmap, &decoded->error))
-        *decoded = (Decoded){.bitmap = bitmap,
-                             .grey = bitmap_is_grey(&bitmap),
-                             .has_alpha = bitmap_has_alpha(&bitmap)};
+    if (!decoded->file.data)
+        return;
+    if (bitmap_decode(decoded->file.data, decoded->file.size, &decoded->bitmap, &decoded->error)) {
+        decoded->grey = bitmap_is_grey(&decoded->bitmap);
+        decoded->has_alpha = bitmap_has_alpha(&decoded->bitmap);
+    } else {
+        error_prefix(&decoded->error, "%s", loader->images->paths.list.items[index]);
+    }
+    free(decoded->file.data);
+    decoded->file.data = NULL;
 }
 
 static bool cook(Loader *loader, const Recipe *recipe, Bitmap *bitmap, rt_error *error) {
@@ -93,7 +111,9 @@ static bool add_texture(Loader *loader, Recipe recipe, const Map *placement, boo
         return false;
     if (loader->first_bitmap + number == scene->bitmaps.count) {
         Bitmap *bitmap = array_push(&scene->bitmaps, error);
-        if (!bitmap || !cook(loader, &recipe, bitmap, error))
+        if (!bitmap || !cook(loader, &recipe, bitmap, error) ||
+            (recipe.kind != RECIPE_AS_IS &&
+             !scene_claim_texels(scene, (uint64_t)bitmap->width * bitmap->height, error)))
             return false;
     }
     SceneTexture texture = texture_of_bitmap(loader->first_bitmap + number, srgb);
@@ -213,18 +233,20 @@ bool maps_add_materials(const MapImages *images, const MappedMaterial *materials
                      .first_bitmap = (uint32_t)images->scene->bitmaps.count};
     if (!loader.decoded)
         return false;
-    parallel_for(images->file->threads, image_count, decode_image, &loader);
-
-    bool done = true;
+    bool done = read_images(&loader, error);
+    if (done)
+        parallel_for(images->file->threads, image_count, decode_image, &loader);
     for (size_t i = 0; done && i < image_count; i++)
         done = loader.decoded[i].bitmap.width ||
                warn_of_texture(images, &loader.decoded[i].error, error);
     for (size_t i = 0; done && i < count; i++)
         done = add_material(&loader, materials[i], error);
 
-    for (size_t i = 0; i < image_count; i++)
+    for (size_t i = 0; i < image_count; i++) {
+        free(loader.decoded[i].file.data);
         if (!loader.decoded[i].in_scene)
             bitmap_free(&loader.decoded[i].bitmap);
+    }
     free(loader.decoded);
     names_free(&loader.recipes);
     return done;

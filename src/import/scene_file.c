@@ -148,7 +148,7 @@ static bool read_root(SceneReader *reader, const Field *root) {
            (!render.value || read_settings(&render, &reader->scene->settings, error)) &&
            (!background.value || read_background(reader, &background)) &&
            (!materials.value || read_named_materials(reader, &materials)) &&
-           read_objects(reader, &objects, &world) &&
+           count_placings(reader, objects.value) && read_objects(reader, &objects, &world) &&
            (!camera.value || read_camera(&camera, reader->scene, error));
 }
 
@@ -164,7 +164,8 @@ bool scene_file_read(const SceneFile *file, const rt_load_options *options, rt_s
                           .materials = json_object(),
                           .images = json_object(),
                           .models = json_object(),
-                          .bare_models = json_object()};
+                          .bare_models = json_object(),
+                          .placings = json_object()};
     // A table that could not be allocated fails when the first name is added to it.
     const bool done = read_root(&reader, &root);
     reader_free(&reader);

@@ -37,6 +37,26 @@ static bool take_prototype(SceneReader *reader, const rt_scene *before) {
     return true;
 }
 
+bool count_placings(SceneReader *reader, const json_t *list) {
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const json_t *object = json_array_get(list, i);
+        const char *name = json_string_value(json_object_get(object, "file"));
+        const json_int_t earlier = json_integer_value(json_object_get(reader->placings, name));
+        if (name ? !name_table_add(reader->placings, name, (size_t)earlier + 1, reader->error)
+                 : !count_placings(reader, json_object_get(object, "objects")))
+            return false;
+    }
+    return true;
+}
+
+// Refuses a model that is placed too often before its first copy is made.
+static bool check_placings(SceneReader *reader, const char *name, const Prototype *prototype) {
+    reader->promised += json_number_value(json_object_get(reader->placings, name)) *
+                        (double)(prototype->objects.count + prototype->lamps.count);
+    json_object_del(reader->placings, name);
+    return check_object_count(reader->promised, reader->error);
+}
+
 static bool load_prototype(SceneReader *reader, const char *name, bool bare) {
     rt_scene *scene = reader->scene;
     const rt_scene before = *scene; // Its arrays may move: only their counts are of use.
@@ -87,8 +107,6 @@ static bool place_objects(const SceneReader *reader, const Prototype *prototype,
 
 static bool place_lamps(const SceneReader *reader, const Prototype *prototype,
                         const Affine *transform) {
-    if (reader->scene->lamps.count + prototype->lamps.count > MAX_OBJECTS)
-        return fail(reader->error, RT_ERROR_INPUT, "the scene has more than %d lamps", MAX_OBJECTS);
     for (size_t i = 0; i < prototype->lamps.count; i++) {
         SceneLamp *lamp = array_push(&reader->scene->lamps, reader->error);
         if (!lamp)
@@ -108,6 +126,7 @@ bool place_model(SceneReader *reader, const char *name, const Placement *placeme
     if (index == NONE) {
         index = reader->prototypes.count;
         if (!load_prototype(reader, name, bare) ||
+            !check_placings(reader, name, &reader->prototypes.items[index]) ||
             !name_table_add(table, name, index, reader->error))
             return false;
     }

@@ -37,7 +37,8 @@ bool reader_load_image(const SceneReader *reader, const char *name, uint32_t *bi
     char *path = reader_resolve_path(reader, name);
     const bool done = path && bitmap_read(path, added, reader->error);
     free(path);
-    return done;
+    return done &&
+           scene_claim_texels(reader->scene, (uint64_t)added->width * added->height, reader->error);
 }
 
 void reader_free(SceneReader *reader) {
@@ -50,4 +51,5 @@ void reader_free(SceneReader *reader) {
     json_decref(reader->images);
     json_decref(reader->models);
     json_decref(reader->bare_models);
+    json_decref(reader->placings);
 }

@@ -22,6 +22,8 @@ typedef struct {
     json_t *images;      // Into the scene's bitmaps.
     json_t *models;      // Into the prototypes.
     json_t *bare_models; // The same, for models whose materials are replaced.
+    json_t *placings;    // Not an index: how often each model that is not yet read is placed.
+    double promised;     // The objects and lamps of all placings of the models read so far.
 } SceneReader;
 
 // What an object takes from the groups round it, and adds to.
@@ -59,5 +61,8 @@ bool read_material_use(const SceneReader *reader, const Field *field, uint32_t *
 bool read_objects(SceneReader *reader, const Field *list, const Placement *group);
 
 // ---- scene_models.c
+
+// Before any model is placed. `list` is the top-level list of objects.
+bool count_placings(SceneReader *reader, const json_t *list);
 
 bool place_model(SceneReader *reader, const char *name, const Placement *placement);

@@ -14,9 +14,6 @@ typedef struct {
 // A dark light keeps its number, but stays out of the tree.
 static bool add_light(Finder *finder, Light light, Emitter emitter, uint32_t feature) {
     rt_world *world = finder->packer->world;
-    if (world->lights.count >= MAX_LIGHTS)
-        return fail(finder->packer->error, RT_ERROR_INPUT,
-                    "the scene has more than %d lights and glowing triangles", MAX_LIGHTS);
     emitter.light = (uint32_t)world->lights.count;
     light.trail = NONE;
     Light *added = array_push(&world->lights, finder->packer->error);
@@ -160,7 +157,9 @@ static bool add_lamp(Finder *finder, const SceneLamp *lamp) {
                          FEATURE_LAMPS);
     }
 
-    color *= (float)fmin(1 / (world->unit * world->unit), 1e30);
+    // Brighter than this, its light would overflow and be dropped.
+    for (int channel = 0; channel < 3; channel++)
+        color[channel] = (float)fmin(color[channel] / (world->unit * world->unit), 1e20);
     const vec3 position = world_point(world, lamp->position);
     Light light = {.kind = LIGHT_LAMP,
                    .position = pack(position),
@@ -178,6 +177,22 @@ static bool add_lamp(Finder *finder, const SceneLamp *lamp) {
     const Emitter emitter = {
         .bounds = {position, position}, .axis = axis, .intensity = average(color)};
     return add_light(finder, light, emitter, FEATURE_LAMPS);
+}
+
+// Each copy of a glowing mesh has lights of its own, so a small file can ask for any number.
+static bool check_light_count(const Packer *packer) {
+    const rt_scene *scene = packer->scene;
+    uint64_t count = scene->lamps.count;
+    for (size_t i = 0; i < scene->objects.count && !packer->options.no_light_sampling; i++) {
+        const SceneObject *object = &scene->objects.items[i];
+        if (material_emits(&scene->materials.items[object->material]))
+            count += object->kind == OBJECT_MESH  ? scene->meshes.items[object->mesh].triangle_count
+                     : object->kind == OBJECT_BOX ? 6
+                                                  : 1;
+    }
+    return count < MAX_LIGHTS ||
+           fail(packer->error, RT_ERROR_INPUT,
+                "the scene has more than %d lights and glowing triangles", MAX_LIGHTS - 1);
 }
 
 static bool find_lights(Finder *finder) {
@@ -220,7 +235,7 @@ bool pack_lights(Packer *packer) {
     kernel_inputs = &inputs;
 
     Finder finder = {.packer = packer};
-    const bool packed = find_lights(&finder) && build_tree(&finder);
+    const bool packed = check_light_count(packer) && find_lights(&finder) && build_tree(&finder);
     free(finder.emitters.items);
     kernel_inputs = NULL;
     return packed;

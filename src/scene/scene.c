@@ -46,9 +46,20 @@ void rt_scene_destroy(rt_scene *scene) {
     free(scene);
 }
 
+bool scene_claim_texels(rt_scene *scene, uint64_t count, rt_error *error) {
+    scene->texels_claimed += count;
+    return scene->texels_claimed <= MAX_TEXELS ||
+           fail(error, RT_ERROR_INPUT, "the images have more than %lld texels in all", MAX_TEXELS);
+}
+
+bool check_object_count(double count, rt_error *error) {
+    return count <= MAX_OBJECTS ||
+           fail(error, RT_ERROR_INPUT, "the scene has more than %d objects", MAX_OBJECTS);
+}
+
 bool scene_add_object(rt_scene *scene, const SceneObject *object, rt_error *error) {
-    if (scene->objects.count >= MAX_OBJECTS)
-        return fail(error, RT_ERROR_INPUT, "the scene has more than %d objects", MAX_OBJECTS);
+    if (!check_object_count((double)scene->objects.count + 1, error))
+        return false;
 
     bool in_range = point_length(object->motion) <= MAX_COORDINATE;
     for (int column = 0; column < 4; column++)

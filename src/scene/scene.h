@@ -72,6 +72,7 @@ struct rt_scene {
     SceneBackdrop backdrop;
     rt_settings settings; // Its camera is not used.
     ARRAY(char *) warnings;
+    uint64_t texels_claimed;
 };
 
 // An empty scene under the sky, with default settings. The scene owns all that its arrays point
@@ -83,6 +84,12 @@ void scene_mesh_free(SceneMesh *mesh);
 
 // Checks the limit on objects, and that the transform is finite and within the coordinate limit.
 bool scene_add_object(rt_scene *scene, const SceneObject *object, rt_error *error);
+
+// Counts texels against the limit on all images together.
+bool scene_claim_texels(rt_scene *scene, uint64_t count, rt_error *error);
+
+// Whether a scene may have so many objects. Ask before filling memory with them.
+bool check_object_count(double count, rt_error *error);
 
 // Records that something will not look as its author meant. Repeats are dropped.
 bool scene_warn(rt_scene *scene, rt_error *error, const char *format, ...) PRINTF_LIKE(3);

@@ -9,7 +9,7 @@ float to_finite_float(double value) {
 
 SceneLamp lamp_transformed(SceneLamp lamp, const Affine *transform) {
     lamp.position = affine_point(transform, lamp.position);
-    lamp.direction = affine_vector(transform, lamp.direction);
+    lamp.direction = affine_vector(transform, point_unit(lamp.direction));
     if (lamp.kind == LAMP_SUN)
         return lamp;
     const double scale = affine_mean_scale(transform);

@@ -25,15 +25,16 @@ static int make_tree(void **state) {
 static void assert_reads(const ModelFile *file, const char *name, const char *expected) {
     Bytes content;
     rt_error error;
-    assert_ok(asset_read(file, name, &content, &error), error);
+    char path[PATH_MAX];
+    assert_ok(asset_find(file, name, path, &error) && file_read(path, &content, &error), error);
     assert_string_equal((const char *)content.data, expected);
     free(content.data);
 }
 
 static void assert_refused(const char *name, rt_status status, const char *cause) {
-    Bytes content;
+    char path[PATH_MAX];
     rt_error error;
-    assert_fails_with(asset_read(&model, name, &content, &error), error, cause);
+    assert_fails_with(asset_find(&model, name, path, &error), error, cause);
     assert_non_null(strstr(error.message, name));
     assert_int_equal(error.status, status);
 }

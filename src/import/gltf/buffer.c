@@ -14,10 +14,10 @@ static bool load_buffer(Document *document, Item buffer, Span *bytes, rt_error *
         return false;
 
     if (uri) {
-        Bytes *loaded = &document->buffers[buffer.index];
-        if (!loaded->data && !uri_read(document->file, uri, loaded, error))
+        Span *loaded = &document->buffers[buffer.index];
+        if (!loaded->data && !uri_read(document, uri, loaded, error))
             return false;
-        *bytes = (Span){loaded->data, loaded->size};
+        *bytes = *loaded;
     } else if (buffer.index == 0 && document->binary_chunk.data) {
         *bytes = document->binary_chunk;
     } else {
@@ -57,6 +57,20 @@ static const json_t *compression_of(const Document *document, const json_t *view
     return property_extension(view, "EXT_meshopt_compression");
 }
 
+static bool decompress(Document *document, const json_t *compression, Bytes *decompressed,
+                       rt_error *error) {
+    Span compressed;
+    if (!load_range(document, compression, &compressed, error))
+        return false;
+    // Or a small file could fill the memory with copies of one stream.
+    if (document->compressed_bytes + compressed.size > document->stored_bytes)
+        return fail(error, RT_ERROR_INPUT, "the compressed buffer views overlap");
+    if (!meshopt_decompress(compression, compressed, decompressed, error))
+        return false;
+    document->compressed_bytes += compressed.size;
+    return true;
+}
+
 static bool load_view(Document *document, Item item, BufferView *view, rt_error *error) {
     view->stride = 0;
     if (!property_size(item.json, "byteStride", &view->stride, error))
@@ -68,9 +82,7 @@ static bool load_view(Document *document, Item item, BufferView *view, rt_error 
         return load_range(document, item.json, &view->bytes, error);
 
     Bytes *decompressed = &document->decompressed_views[item.index];
-    Span compressed;
-    if (!decompressed->data && (!load_range(document, compression, &compressed, error) ||
-                                !meshopt_decompress(compression, compressed, decompressed, error)))
+    if (!decompressed->data && !decompress(document, compression, decompressed, error))
         return fail_within(error, "meshopt compression");
     view->bytes = (Span){decompressed->data, decompressed->size};
     return true;

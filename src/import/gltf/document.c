@@ -136,11 +136,14 @@ bool document_requires(const Document *document, const char *extension) {
 }
 
 bool document_open(Document *document, const ModelFile *file, rt_scene *scene, rt_error *error) {
-    *document = (Document){.file = file, .scene = scene, .lock = PTHREAD_MUTEX_INITIALIZER};
+    *document = (Document){.file = file,
+                           .scene = scene,
+                           .lock = PTHREAD_MUTEX_INITIALIZER,
+                           .stored_bytes = file->content.size};
     if (!parse(document, error) || !check_version(document->root, error) ||
         !check_extensions(document, true, error) || !check_extensions(document, false, error))
         return false;
-    document->buffers = ALLOCATE(Bytes, document_count(document, "buffers"), error);
+    document->buffers = ALLOCATE(Span, document_count(document, "buffers"), error);
     document->decompressed_views = ALLOCATE(Bytes, document_count(document, "bufferViews"), error);
     return document->buffers && document->decompressed_views;
 }
@@ -152,7 +155,10 @@ static void free_all(Bytes *list, size_t count) {
 }
 
 void document_close(Document *document) {
-    free_all(document->buffers, document_count(document, "buffers"));
+    free(document->buffers);
+    names_free(&document->paths);
+    free_all(document->files.items, document->files.count);
+    free_all(document->data_uris.items, document->data_uris.count);
     free_all(document->decompressed_views, document_count(document, "bufferViews"));
     json_decref(document->root);
     pthread_mutex_destroy(&document->lock);

@@ -5,6 +5,7 @@
 
 #include "import/gltf/property.h"
 #include "import/model.h"
+#include "import/names.h"
 
 // Bytes that something else owns.
 typedef struct {
@@ -18,9 +19,14 @@ typedef struct {
     json_t *root;
     Span binary_chunk;
 
-    // Filled in on first use, under the lock. One for each buffer, and one for each buffer view.
+    // Filled in on first use, under the lock.
     pthread_mutex_t lock;
-    Bytes *buffers, *decompressed_views;
+    Span *buffers;             // One for each buffer.
+    Bytes *decompressed_views; // One for each buffer view.
+    Names paths;               // Of `files`.
+    ARRAY(Bytes) files, data_uris;
+    size_t stored_bytes;     // Of the document and its files.
+    size_t compressed_bytes; // Of the views that have been decompressed.
 } Document;
 
 // Refuses other versions of the format and unknown required extensions; warns of ignored ones.

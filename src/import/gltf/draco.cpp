@@ -1,8 +1,13 @@
 #include <draco/compression/decode.h>
+#include <draco/compression/point_cloud/point_cloud_decoder.h>
+#include <draco/core/varint_decoding.h>
+#include <draco/metadata/metadata_decoder.h>
 
+#include <algorithm>
 #include <stdexcept>
 #include <vector>
 
+#include "base/limits.h"
 // Last, because the C++ streams have a member with the name of the macro fail().
 #include "import/gltf/draco.h"
 
@@ -37,6 +42,33 @@ ComponentType component_type(draco::DataType type) {
     }
 }
 
+// Even a flat, regular grid takes more room than this.
+constexpr uint64_t MOST_FACES_PER_BYTE = 2048;
+
+// The decoder fills memory for the counts that the stream states before it reads any face.
+void check_counts(draco::DecoderBuffer buffer) {
+    const auto size = static_cast<uint64_t>(buffer.remaining_size());
+    draco::DracoHeader header{};
+    if (!draco::PointCloudDecoder::DecodeHeader(&buffer, &header).ok() ||
+        header.version_major != 2 || header.version_minor != 2)
+        throw std::runtime_error("it is not version 2.2 of the format, which glTF prescribes");
+    draco::GeometryMetadata metadata;
+    if ((header.flags & METADATA_FLAG_MASK) &&
+        !draco::MetadataDecoder().DecodeGeometryMetadata(&buffer, &metadata))
+        throw std::runtime_error("its metadata cannot be read");
+
+    const bool edgebreaker = header.encoder_method == draco::MESH_EDGEBREAKER_ENCODING;
+    uint8_t traversal = 0;
+    uint32_t faces = 0, vertices = 0;
+    if ((edgebreaker && !buffer.Decode(&traversal)) ||
+        !draco::DecodeVarint(edgebreaker ? &vertices : &faces, &buffer) ||
+        !draco::DecodeVarint(edgebreaker ? &faces : &vertices, &buffer))
+        throw std::runtime_error("it is truncated");
+    if (std::max(faces, vertices / 3) >
+        std::min<uint64_t>(size * MOST_FACES_PER_BYTE, MAX_TRIANGLES))
+        throw std::runtime_error("it cannot hold as many faces and vertices as it states");
+}
+
 } // namespace
 
 DracoMesh *draco_decode(const uint8_t *data, size_t size, rt_error *error) {
@@ -44,6 +76,7 @@ DracoMesh *draco_decode(const uint8_t *data, size_t size, rt_error *error) {
     guarded(error, [&] {
         draco::DecoderBuffer buffer;
         buffer.Init(reinterpret_cast<const char *>(data), size);
+        check_counts(buffer);
         auto decoded = draco::Decoder().DecodeMeshFromBuffer(&buffer);
         if (!decoded.ok())
             throw std::runtime_error(decoded.status().error_msg());

@@ -258,6 +258,9 @@ static bool apply_skin(const Decoder *decoder, const Node *nodes) {
     size_t count = 0;
     while (property(decoder->attributes, attribute_name("JOINTS", count).text))
         count++;
+    if (count > MAX_JOINT_SETS)
+        return fail(decoder->error, RT_ERROR_INPUT, "it has more than %d sets of joints",
+                    MAX_JOINT_SETS);
     Influences *sets = ALLOCATE(Influences, count, decoder->error);
     if (!sets)
         return false;

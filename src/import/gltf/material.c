@@ -101,8 +101,11 @@ static bool read_emission(const Reader *reader, const json_t *json) {
         !read_positive(reader, property_extension(json, "KHR_materials_emissive_strength"),
                        "emissiveStrength", &strength, 1))
         return false;
-    for (int i = 0; i < 3; i++)
+    for (int i = 0; i < 3; i++) {
         emission[i] *= strength;
+        if (emission[i] > (float)MAX_COORDINATE)
+            return fail(reader->error, RT_ERROR_INPUT, "its emission is beyond %g", MAX_COORDINATE);
+    }
     return is_black(emission) || read_texture(reader, json, "emissiveTexture", SLOT_EMISSION);
 }
 

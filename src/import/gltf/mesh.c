@@ -1,16 +1,61 @@
 #include "import/gltf/mesh.h"
 
+#include <math.h>
+
 #include "base/limits.h"
 #include "import/gltf/accessor.h"
 #include "import/gltf/skin.h"
+
+// The parts of an instance's transform.
+enum { TRANSLATION, ROTATION, SCALE, PART_COUNT };
+static const char *const part_names[PART_COUNT] = {"TRANSLATION", "ROTATION", "SCALE"};
+static const uint32_t part_widths[PART_COUNT] = {3, 4, 3};
+
+static const json_t *instance_attributes(const json_t *node) {
+    return property(property_extension(node, "EXT_mesh_gpu_instancing"), "attributes");
+}
 
 static bool no_memory(rt_error *error) {
     return fail(error, RT_ERROR_MEMORY, "out of memory");
 }
 
+// These three only estimate: what is wrong with the file is reported when it is read in earnest.
+static const json_t *entry_of(const Document *document, const char *list, const json_t *reference) {
+    Item item = {0};
+    if (reference)
+        item_at(document_list(document, list), reference, list, &item, &(rt_error){0});
+    return item.json;
+}
+
+static double count_instances(const Document *document, const json_t *node) {
+    const json_t *attributes = instance_attributes(node);
+    double count = 1;
+    for (int part = 0; part < PART_COUNT; part++) {
+        const json_t *accessor =
+            entry_of(document, "accessors", property(attributes, part_names[part]));
+        count = fmax(count, json_number_value(property(accessor, "count")));
+    }
+    return count;
+}
+
+// Nodes, instances and primitives multiply, so a small file can ask for any number of objects.
+static double count_objects(const Document *document, const Node *nodes) {
+    double count = 0;
+    for (size_t i = 0, node_count = document_count(document, "nodes"); i < node_count; i++) {
+        const json_t *json = nodes[i].item.json;
+        const json_t *mesh = entry_of(document, "meshes", property(json, "mesh"));
+        if (mesh && nodes[i].in_scene && nodes[i].visible)
+            count += count_instances(document, json) *
+                     fmax((double)json_array_size(property(mesh, "primitives")), 1);
+    }
+    return count;
+}
+
 bool meshes_create(Meshes *meshes, const Node *nodes, Textures *textures, rt_error *error) {
     Document *document = textures->document;
     *meshes = (Meshes){.document = document, .nodes = nodes, .textures = textures};
+    if (!check_object_count(count_objects(document, nodes), error))
+        return false;
     for (size_t i = 0; i < document->scene->meshes.count; i++)
         meshes->triangle_count += document->scene->meshes.items[i].triangle_count;
     meshes->shared_runs = ALLOCATE(PrimitiveRun, document_count(document, "meshes"), error);
@@ -176,11 +221,6 @@ static bool add_objects(const Meshes *meshes, const Node *node, PrimitiveRun run
     return true;
 }
 
-// EXT_mesh_gpu_instancing.
-enum { TRANSLATION, ROTATION, SCALE, PART_COUNT };
-static const char *const part_names[PART_COUNT] = {"TRANSLATION", "ROTATION", "SCALE"};
-static const uint32_t part_widths[PART_COUNT] = {3, 4, 3};
-
 typedef struct {
     float *parts[PART_COUNT]; // Each may be NULL.
     size_t count;
@@ -218,13 +258,9 @@ static Affine instance_transform(const Instances *instances, size_t index) {
 
 static bool add_instances(const Meshes *meshes, const Node *node, PrimitiveRun run,
                           rt_error *error) {
-    const json_t *extension = property_extension(node->item.json, "EXT_mesh_gpu_instancing");
     Instances instances = {0};
     bool added =
-        read_instances(meshes->document, property(extension, "attributes"), &instances, error);
-    // Known now, so there is no need to fill memory to find it out.
-    if (added && instances.count * (run.end - run.begin) > MAX_OBJECTS)
-        added = fail(error, RT_ERROR_INPUT, "it makes more than %d objects", MAX_OBJECTS);
+        read_instances(meshes->document, instance_attributes(node->item.json), &instances, error);
     for (size_t i = 0; added && i < instances.count; i++) {
         const Affine instance = instance_transform(&instances, i);
         added = add_objects(meshes, node, run, &instance, error);

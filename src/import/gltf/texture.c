@@ -12,7 +12,6 @@ struct Image {
     size_t index;     // In the file.
     const char *name; // For warnings.
     Span encoded;     // No data if it could not be read.
-    Bytes file;       // What `encoded` points to, unless that is a buffer view.
     Bitmap bitmap;
     rt_error problem;
     uint32_t in_scene, roughness_in_scene; // The scene's bitmaps, or NONE.
@@ -34,10 +33,8 @@ static bool fetch(Document *document, const json_t *json, Image *image, rt_error
     }
     if (!uri_is_data(uri))
         image->name = uri;
-    if (uri_read(document->file, uri, &image->file, &image->problem)) {
-        image->encoded = (Span){image->file.data, image->file.size};
+    if (uri_read(document, uri, &image->encoded, &image->problem))
         return true;
-    }
     // A missing file spoils only the look. A path that is not allowed stops the load.
     *error = image->problem;
     return error->status == RT_ERROR_IO || (error->status == RT_ERROR_INPUT && uri_is_data(uri));
@@ -57,8 +54,10 @@ static bool request_image(Textures *textures, Item item, rt_error *error) {
     textures->image_numbers[item.index] = textures->images.count;
     *image = (Image){
         .index = item.index, .name = "embedded", .in_scene = NONE, .roughness_in_scene = NONE};
-    return fetch(document, item.json, image, error) ||
-           fail_within(error, "images[%zu]", item.index);
+    if (!fetch(document, item.json, image, error))
+        return fail_within(error, "images[%zu]", item.index);
+    return scene_claim_texels(document->scene,
+                              bitmap_count_texels(image->encoded.data, image->encoded.size), error);
 }
 
 static bool read_sampler(const json_t *sampler, SceneTexture *texture, rt_error *error) {
@@ -176,8 +175,6 @@ void textures_decode(Textures *textures, size_t index) {
     if (image->encoded.data &&
         bitmap_decode(image->encoded.data, image->encoded.size, &bitmap, &image->problem))
         image->bitmap = bitmap;
-    free(image->file.data);
-    image->file.data = NULL;
 }
 
 // ---- Binding
@@ -204,6 +201,8 @@ static bool add_roughness_bitmap(rt_scene *scene, Image *image, float glossiness
         return true;
     const Bitmap source = scene->bitmaps.items[image->in_scene];
     const size_t texels = (size_t)source.width * source.height;
+    if (!scene_claim_texels(scene, texels, error))
+        return false;
     Bitmap *added = array_push(&scene->bitmaps, error);
     uint8_t *rgba8 = added ? allocate(texels, 4, error) : NULL;
     if (!rgba8)
@@ -248,10 +247,8 @@ bool textures_bind(Textures *textures, rt_error *error) {
 }
 
 void textures_free(Textures *textures) {
-    for (size_t i = 0; i < textures->images.count; i++) {
-        free(textures->images.items[i].file.data);
+    for (size_t i = 0; i < textures->images.count; i++)
         bitmap_free(&textures->images.items[i].bitmap);
-    }
     free(textures->images.items);
     free(textures->uses.items);
     free(textures->image_numbers);

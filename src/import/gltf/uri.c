@@ -76,15 +76,45 @@ bool uri_is_data(const char *uri) {
     return strncasecmp(uri, "data:", strlen("data:")) == 0;
 }
 
-bool uri_read(const ModelFile *model, const char *uri, Bytes *content, rt_error *error) {
-    if (uri_is_data(uri))
-        return read_data(uri, content, error);
-    Bytes path;
+// Each file is read once, or naming it many times would fill the memory.
+static Bytes *read_file(Document *document, const char *name, rt_error *error) {
+    char path[PATH_MAX];
+    uint32_t number;
+    if (!asset_find(document->file, name, path, error) ||
+        !array_reserve(&document->files, 1, error) ||
+        !names_number(&document->paths, word_of(path), &number, error))
+        return NULL;
+    Bytes *file = &document->files.items[number];
+    if (number == document->files.count) {
+        *file = (Bytes){0};
+        document->files.count++;
+    }
+    if (file->data)
+        return file;
+    if (!file_read(path, file, error))
+        return NULL;
+    document->stored_bytes += file->size;
+    return file;
+}
+
+static Bytes *read_path(Document *document, const char *uri, rt_error *error) {
+    Bytes path, *file = NULL;
     if (!decode_percents(uri, &path, error))
-        return false;
-    const bool read = memchr(path.data, 0, path.size)
-                          ? fail(error, RT_ERROR_INPUT, "the path %s holds a zero byte", uri)
-                          : asset_read(model, (const char *)path.data, content, error);
+        return NULL;
+    if (memchr(path.data, 0, path.size))
+        error_set(error, RT_ERROR_INPUT, "the path %s holds a zero byte", uri);
+    else
+        file = read_file(document, (const char *)path.data, error);
     free(path.data);
-    return read;
+    return file;
+}
+
+bool uri_read(Document *document, const char *uri, Span *content, rt_error *error) {
+    const bool is_data = uri_is_data(uri);
+    Bytes *bytes =
+        is_data ? array_push(&document->data_uris, error) : read_path(document, uri, error);
+    if (!bytes || (is_data && !read_data(uri, bytes, error)))
+        return false;
+    *content = (Span){bytes->data, bytes->size};
+    return true;
 }

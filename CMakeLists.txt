@@ -4,6 +4,7 @@ project(rt VERSION 0.1.0 LANGUAGES C CXX
 
 option(RT_BUILD_TESTS "Build the tests" ON)
 option(RT_WERROR "Treat warnings as errors" OFF)
+option(RT_FUZZ "Build the fuzzer; needs clang" OFF)
 set(RT_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -20,6 +21,9 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-Wall -Wextra -Wconversion -Wshadow -fno-math-errno
                     $<$<BOOL:${RT_WERROR}>:-Werror>)
+if(RT_FUZZ)
+  set(RT_SANITIZE address,undefined,fuzzer-no-link)
+endif()
 if(RT_SANITIZE)
   add_compile_options(-fsanitize=${RT_SANITIZE} -fno-sanitize-recover=all -g)
   add_link_options(-fsanitize=${RT_SANITIZE})

@@ -26,6 +26,9 @@ foreach(source ${test_sources})
   add_test(NAME ${name} COMMAND ${program})
 endforeach()
 
+add_subdirectory(fuzz)
+add_subdirectory(robustness)
+
 target_sources(test_cli_agreement PRIVATE ../src/cli/agreement.c)
 
 # The library opens meshoptimizer at run time; this test needs its encoder.

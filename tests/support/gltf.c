@@ -5,7 +5,7 @@
 
 #include "support/scratch.h"
 
-enum { CAPACITY = 1 << 16 };
+enum { CAPACITY = 1 << 18 };
 
 typedef struct {
     char text[CAPACITY];

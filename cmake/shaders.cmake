@@ -1,16 +1,21 @@
 find_program(GLSLC glslc REQUIRED)
 
 # embed_shader(TARGET path/NAME.comp) compiles the shader and gives TARGET the definition of
-# `const Spirv NAME_spirv` (src/vulkan/spirv.h).
+# `const Spirv NAME_spirv` (src/vulkan/spirv.h). AS gives another name, and DEFINE a macro.
 function(embed_shader target source)
   cmake_path(ABSOLUTE_PATH source)
   cmake_path(GET source STEM name)
+  cmake_parse_arguments(shader "" "AS;DEFINE" "" ${ARGN})
+  if(shader_AS)
+    set(name ${shader_AS})
+  endif()
+  list(TRANSFORM shader_DEFINE PREPEND -D)
   set(words ${CMAKE_CURRENT_BINARY_DIR}/${name}_spirv.inc)
   set(wrapper ${CMAKE_CURRENT_BINARY_DIR}/${name}_spirv.c)
 
   add_custom_command(
     OUTPUT ${words}
-    COMMAND ${GLSLC} -O --target-env=vulkan1.2 -Werror -mfmt=c -MD -MF ${words}.d
+    COMMAND ${GLSLC} -O --target-env=vulkan1.2 -Werror -mfmt=c -MD -MF ${words}.d ${shader_DEFINE}
             -I ${PROJECT_SOURCE_DIR}/include -I ${PROJECT_SOURCE_DIR}/shaders -o ${words} ${source}
     DEPENDS ${source}
     DEPFILE ${words}.d

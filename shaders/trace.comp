@@ -33,7 +33,17 @@ layout(push_constant) uniform Push {
     Batch batch;
 };
 
-#define HAS(feature) ((features & (feature)) != 0u)
+// A driver takes several times longer to drop unused code than to compile the rest, so this file
+// is also built with fewer possible features.
+#ifndef POSSIBLE_FEATURES
+#define POSSIBLE_FEATURES (~0u)
+#endif
+
+bool is_enabled(uint feature) {
+    return (features & feature) != 0u;
+}
+
+#define HAS(feature) ((POSSIBLE_FEATURES & (feature)) != 0u && is_enabled(feature))
 #define WORLD inputs.world
 #define VIEW inputs.view
 #define AT(array, index) inputs.array.at[index]

@@ -277,14 +277,20 @@ KERNEL float dot(vec3 a, vec3 b) {
 KERNEL vec3 three_dots(vec3 v, vec3 a, vec3 b, vec3 c) {
     const vec4 first = __builtin_shufflevector(v * a, v * b, 0, 4, 1, 5);
     const vec4 second = __builtin_shufflevector(v * a, v * b, 2, 6, 3, 7);
-    return xyz(__builtin_shufflevector(first, v * c, 0, 1, 4, 4) + __builtin_shufflevector(first, v * c, 2, 3, 5, 5) +
-           __builtin_shufflevector(second, v * c, 0, 1, 6, 6));
+    return xyz(__builtin_shufflevector(first, v * c, 0, 1, 4, 4) +
+               __builtin_shufflevector(first, v * c, 2, 3, 5, 5) +
+               __builtin_shufflevector(second, v * c, 0, 1, 6, 6));
 }
 
 // The cosine and sine of an angle in [-pi, pi], to within 1e-6: both as polynomials, side by side.
 KERNEL vec2 cos_sin(float angle) {
     const float a2 = angle * angle, a4 = a2 * a2;
-    const vec4 terms = vec4(1.0f, 1.0f, -0.499999998f, -0.166666667f) + a4 * (vec4(0.0416666635f, 0.00833333298f, -0.0013888863f, -0.000198412446f) + a4 * (vec4(2.48005536e-05f, 2.75564492e-06f, -2.75348048e-07f, -2.50353287e-08f) + a4 * vec4(2.06036092e-09f, 1.58739674e-10f, -9.72250058e-12f, -6.54948318e-13f)));
+    const vec4 terms =
+        vec4(1.0f, 1.0f, -0.499999998f, -0.166666667f) +
+        a4 * (vec4(0.0416666635f, 0.00833333298f, -0.0013888863f, -0.000198412446f) +
+              a4 * (vec4(2.48005536e-05f, 2.75564492e-06f, -2.75348048e-07f, -2.50353287e-08f) +
+                    a4 * vec4(2.06036092e-09f, 1.58739674e-10f, -9.72250058e-12f,
+                              -6.54948318e-13f)));
     return vec2(terms[0] + terms[2] * a2, (terms[1] + terms[3] * a2) * angle);
 }
 

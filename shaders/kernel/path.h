@@ -9,10 +9,8 @@
 #include "kernel/lights.h"
 #include "kernel/trace.h"
 
-// A path dimmer than this plays Russian roulette.
-#ifndef ROULETTE_THRESHOLD
-#define ROULETTE_THRESHOLD 0.15f
-#endif
+// A path dimmer than this plays Russian roulette. Sampling lights doubles the cost of a bounce.
+#define ROULETTE_THRESHOLD (HAS(FEATURE_LIGHT_SAMPLING) ? 0.3f : 0.15f)
 
 // Lives in registers across every traversal, so each field costs speed.
 STRUCT(Path) {

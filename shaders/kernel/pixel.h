@@ -35,7 +35,7 @@ KERNEL vec3 trace_paths(Pixel pixel, uint first_sample, uint count) {
     // Camera rays go first, side by side: they take the same turns and so keep a GPU's lanes full.
     // Apart, not as an array of Hit, so that those a scene does not need are compiled out.
     float distances[MAX_BLOCK_SAMPLES];
-    uint objects[MAX_BLOCK_SAMPLES], primitives[MAX_BLOCK_SAMPLES];
+    uint samples[MAX_BLOCK_SAMPLES], objects[MAX_BLOCK_SAMPLES], primitives[MAX_BLOCK_SAMPLES];
     vec2 uvs[MAX_BLOCK_SAMPLES];
     uint waiting = 0u;
     vec3 sum = splat(0.0f);
@@ -46,13 +46,14 @@ KERNEL vec3 trace_paths(Pixel pixel, uint first_sample, uint count) {
             sum = leave_scene(path).sum;
             continue;
         }
-        waiting |= 1u << i;
-        distances[i] = hit.t;
-        objects[i] = hit.object;
+        samples[waiting] = first_sample + i;
+        distances[waiting] = hit.t;
+        objects[waiting] = hit.object;
         if (HAS(FEATURE_TRIANGLES)) {
-            primitives[i] = hit.primitive;
-            uvs[i] = hit.uv;
+            primitives[waiting] = hit.primitive;
+            uvs[waiting] = hit.uv;
         }
+        waiting++;
     }
 
     // Then one loop over all their bounces, so that a lane whose path has ended starts its next
@@ -62,9 +63,8 @@ KERNEL vec3 trace_paths(Pixel pixel, uint first_sample, uint count) {
     path.ended = true;
     while (!path.ended || waiting != 0u) {
         if (path.ended) {
-            uint i = lowest_bit(waiting);
-            waiting &= waiting - 1u;
-            path = path_start(pixel.corner, sampler_start(pixel.hash, first_sample + i), path.sum);
+            uint i = --waiting;
+            path = path_start(pixel.corner, sampler_start(pixel.hash, samples[i]), path.sum);
             hit.t = distances[i];
             hit.object = objects[i];
             if (HAS(FEATURE_TRIANGLES)) {

@@ -17,9 +17,10 @@ KERNEL Hit intersect_sphere(Sphere sphere, uint index, Ray ray, Hit hit) {
     float half_chord2 = square(sphere.radius) - squared_length(to_center - closest * ray.direction);
     if (half_chord2 > 0.0f) {
         float half_chord = sqrt(half_chord2);
-        float t = closest > half_chord ? closest - half_chord : closest + half_chord;
-        if (t > 0.0f && t < hit.t) {
-            hit.t = t;
+        // As bits, negative distances sort after all positive ones.
+        uint t = min(bits_of_float(closest - half_chord), bits_of_float(closest + half_chord));
+        if (t < bits_of_float(hit.t)) {
+            hit.t = float_from_bits(t);
             hit.object = index;
         }
     }

@@ -5,7 +5,6 @@
 #include "kernel/bvh.h"
 #include "kernel/grid.h"
 
-// The loops are unrolled so that a GPU reads the lists as constants.
 KERNEL Hit trace_outside_bvh(Ray ray, Hit hit, bool any_hit) {
     if (HAS(FEATURE_SPHERES)) {
         UNROLL
@@ -15,16 +14,9 @@ KERNEL Hit trace_outside_bvh(Ray ray, Hit hit, bool any_hit) {
             hit = intersect_sphere(WORLD.listed_spheres[i], i, ray, hit);
         }
     }
-    if (HAS(FEATURE_SHAPES)) {
-#ifdef UNROLL_SHAPES
-        UNROLL
-#endif
-        for (uint i = 0u; i < MAX_LISTED; i++) {
-            if (i >= loop_bound(WORLD.listed_shape_count))
-                break;
+    if (HAS(FEATURE_SHAPES))
+        for (uint i = 0u; i < loop_bound(WORLD.listed_shape_count); i++)
             hit = intersect_shape(WORLD.listed_shapes[i], i, ray, hit);
-        }
-    }
     if (HAS(FEATURE_GRID) && !(any_hit && hit.object != NONE))
         hit = grid_trace(ray, hit, any_hit);
     return hit;

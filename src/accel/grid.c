@@ -3,7 +3,7 @@
 #include "base/memory.h"
 
 #ifndef CELLS_PER_BOX
-#define CELLS_PER_BOX 2.0f
+#define CELLS_PER_BOX 3.0f
 #endif
 enum {
     MOST_ENTRIES_PER_BOX = 12,

@@ -26,6 +26,9 @@ struct Tracer {
 
     void (*destroy)(Tracer *tracer);
 
+    // Only times a batch, and leaves the film alone. NULL where small batches cost nothing extra.
+    bool (*rehearse)(Tracer *tracer, const Batch *batch, double *device_ms, rt_error *error);
+
     uint32_t most_block_samples; // That one invocation may take.
     uint32_t least_items;        // That keep every core busy.
     uint32_t most_items;         // In a batch.

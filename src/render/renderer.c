@@ -101,6 +101,11 @@ static bool save(Render *render, rt_error *error) {
     return true;
 }
 
+static void count_submission(Render *render, double device_ms) {
+    render->report.device_ms += device_ms;
+    render->report.longest_submit_ms = fmax(render->report.longest_submit_ms, device_ms);
+}
+
 // The last block of a checkpoint from another device may be too long for this one, and then goes
 // in slices. Any other batch is one slice.
 static bool add_batch(Render *render, const Batch *batch, double *total_ms, rt_error *error) {
@@ -115,14 +120,27 @@ static bool add_batch(Render *render, const Batch *batch, double *total_ms, rt_e
         if (!tracer->add(tracer, &slice, &device_ms, error))
             return false;
         *total_ms += device_ms > 0 ? device_ms : clock_ms() - start;
-        render->report.device_ms += device_ms;
-        render->report.longest_submit_ms = fmax(render->report.longest_submit_ms, device_ms);
+        count_submission(render, device_ms);
     }
+    return true;
+}
+
+static bool find_pace(Render *render, Schedule *schedule, rt_error *error) {
+    if (!render->tracer->rehearse || !schedule_wants_rehearsal(schedule))
+        return true;
+    const Batch batch = schedule_rehearsal(schedule);
+    double device_ms;
+    if (!render->tracer->rehearse(render->tracer, &batch, &device_ms, error))
+        return false;
+    count_submission(render, device_ms);
+    schedule_pace(schedule, &batch, device_ms);
     return true;
 }
 
 static bool run_batch(Render *render, Exposure *exposure, rt_error *error) {
     Schedule *schedule = &exposure->schedule;
+    if (!find_pace(render, schedule, error))
+        return false;
     const Batch batch = schedule_next(schedule);
     double milliseconds;
     if (!add_batch(render, &batch, &milliseconds, error))

@@ -1,7 +1,9 @@
 #include "render/schedule.h"
 
 // Well under any driver's watchdog, and short enough to keep a desktop and Ctrl-C responsive.
+#ifndef BATCH_MS
 #define BATCH_MS 50.0
+#endif
 
 // A block's worth of the longest paths must not outlast a batch either.
 enum { MOST_SEGMENTS_PER_BLOCK = 4096 };
@@ -87,11 +89,30 @@ Batch schedule_next(const Schedule *schedule) {
     return batch;
 }
 
+bool schedule_wants_rehearsal(const Schedule *schedule) {
+    return !schedule->paced &&
+           (double)(schedule->item_count - schedule->items_done) > schedule->next_items;
+}
+
+Batch schedule_rehearsal(const Schedule *schedule) {
+    Batch batch = schedule_next(schedule);
+    batch.first_sample = schedule->shape.first_sample;
+    batch.item_count = max(batch.item_count * batch.block_samples / 4, 1u);
+    batch.block_samples = 1;
+    return batch;
+}
+
+void schedule_pace(Schedule *schedule, const Batch *batch, double milliseconds) {
+    const double items =
+        (double)batch->item_count * batch->block_samples / schedule->shape.block_samples;
+    // A batch that was too small to fill the device would take as long if it were smaller still.
+    schedule->next_items = fmax(items * BATCH_MS / fmax(milliseconds, 0.05), schedule->least_items);
+    schedule->paced = true;
+}
+
 void schedule_record(Schedule *schedule, const Batch *batch, double milliseconds) {
     schedule->items_done += batch->item_count;
-    // A batch that was too small to fill the device would take as long if it were smaller still.
-    const double least = schedule->least_items;
-    schedule->next_items = fmax(batch->item_count * BATCH_MS / fmax(milliseconds, 0.1), least);
+    schedule_pace(schedule, batch, milliseconds);
 }
 
 uint32_t schedule_samples_done(const Schedule *schedule, uint32_t turn) {

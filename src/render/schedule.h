@@ -8,6 +8,7 @@ typedef struct {
     uint64_t item_count, items_done;
     uint32_t least_items, most_items;
     double next_items; // How many the next batch should have.
+    bool paced;        // That number comes from a measurement.
 } Schedule;
 
 // For the samples from `first_sample` up to `end_sample` of every pixel.
@@ -30,6 +31,12 @@ static inline bool schedule_is_done(const Schedule *schedule) {
 
 // How many items the whole of a shape has.
 uint64_t schedule_count_items(Batch shape);
+
+// A GPU idles while the last items of a batch finish, so feeling for the pace with a first small
+// batch is costly. A rehearsal of one sample per item measures it for much less.
+bool schedule_wants_rehearsal(const Schedule *schedule);
+Batch schedule_rehearsal(const Schedule *schedule);
+void schedule_pace(Schedule *schedule, const Batch *batch, double milliseconds);
 
 // While items remain.
 Batch schedule_next(const Schedule *schedule);

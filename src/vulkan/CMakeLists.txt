@@ -6,5 +6,9 @@ target_link_libraries(rt_core PUBLIC ${CMAKE_DL_LIBS})
 target_sources(rt_core PRIVATE adapter.c api.c buffer.c commands.c gpu.c instance.c pipeline.c
                                tracer.c transfer.c vecadd.c workspace.c)
 embed_shader(rt_core ${PROJECT_SOURCE_DIR}/shaders/trace.comp)
+embed_shader(rt_core ${PROJECT_SOURCE_DIR}/shaders/trace.comp AS trace_spheres
+             DEFINE POSSIBLE_FEATURES=FEATURES_SPHERES)
+embed_shader(rt_core ${PROJECT_SOURCE_DIR}/shaders/trace.comp AS trace_models
+             DEFINE POSSIBLE_FEATURES=FEATURES_MODELS)
 embed_shader(rt_core ${PROJECT_SOURCE_DIR}/shaders/film.comp)
 embed_shader(rt_core ${PROJECT_SOURCE_DIR}/shaders/vecadd.comp)

@@ -61,8 +61,7 @@ static void record_groups(Gpu *gpu, const GpuPipeline *pipeline, const void *pus
     gpu_record_dispatch(gpu, pipeline, push, (groups + rows - 1) / rows, rows, 1);
 }
 
-static bool vulkan_add(Tracer *tracer, const Batch *batch, double *device_ms, rt_error *error) {
-    GpuTracer *self = (GpuTracer *)tracer;
+static bool record_trace(GpuTracer *self, const Batch *batch, rt_error *error) {
     GpuWorkspace *workspace = self->workspace;
     Gpu *gpu = workspace->gpu;
     // In steps of four times, so that batches of changing size seldom allocate.
@@ -81,6 +80,21 @@ static bool vulkan_add(Tracer *tracer, const Batch *batch, double *device_ms, rt
     if (!self->started)
         record_start(self);
     record_groups(gpu, self->pipeline, batch, batch->item_count);
+    return true;
+}
+
+static bool vulkan_rehearse(Tracer *tracer, const Batch *batch, double *device_ms,
+                            rt_error *error) {
+    GpuTracer *self = (GpuTracer *)tracer;
+    return record_trace(self, batch, error) && gpu_submit(self->workspace->gpu, device_ms, error);
+}
+
+static bool vulkan_add(Tracer *tracer, const Batch *batch, double *device_ms, rt_error *error) {
+    GpuTracer *self = (GpuTracer *)tracer;
+    GpuWorkspace *workspace = self->workspace;
+    Gpu *gpu = workspace->gpu;
+    if (!record_trace(self, batch, error))
+        return false;
     const FilmPush push = {*batch, workspace->sums.address, workspace->carries.address};
     record_groups(gpu, &workspace->film_pipeline, &push,
                   min(batch->item_count, batch_tiles(*batch)));
@@ -107,6 +121,11 @@ static void vulkan_destroy(Tracer *tracer) {
 static bool upload_world(GpuTracer *self, const rt_world *world, rt_error *error) {
 #define DESCRIBE_ARRAY(Type, name) {world->name.items, world->name.count * sizeof(Type), 0},
     GpuArray arrays[] = {WORLD_ARRAYS(DESCRIBE_ARRAY)};
+    for (size_t i = 0; i < COUNT_OF(arrays); i++)
+        if (arrays[i].size > UINT32_MAX) // Drivers work out an element's offset in 32 bits.
+            return fail(error, RT_ERROR_MEMORY,
+                        "the scene needs an array of %.1f GB, and a GPU can index 4.2 GB",
+                        (double)arrays[i].size / 1e9);
     if (!gpu_arena_create(self->workspace->gpu, arrays, COUNT_OF(arrays), &self->arena, error))
         return false;
     const GpuArray *next = arrays;
@@ -129,12 +148,13 @@ Tracer *gpu_tracer_create(GpuWorkspace *workspace, const rt_world *world, rt_err
         vulkan_add,
         vulkan_fetch,
         vulkan_destroy,
+        vulkan_rehearse,
         .most_block_samples =
             software ? 1 : MAX_BLOCK_SAMPLES, // See loops_still_run() in trace.comp.
         .least_items = software ? 4 : 128,
         .most_items = MOST_ITEMS,
         .first_batch_samples = software                                       ? 4e3
-                               : type == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU ? 4e6
+                               : type == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU ? 1e6
                                                                               : 3e5,
     };
     if (upload_world(self, world, error))

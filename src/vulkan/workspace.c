@@ -1,16 +1,17 @@
 #include "vulkan/workspace.h"
 
-extern const Spirv trace_spirv, film_spirv;
+extern const Spirv trace_spirv, trace_spheres_spirv, trace_models_spirv, film_spirv;
 
-const GpuShader trace_shader = {
-    .name = "trace",
-    .spirv = &trace_spirv,
-    .workgroup_size = {TILE_SIDE, TILE_SIDE, 1},
-    .bindings = {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER},
-    .binding_count = 2,
-    .push_size = sizeof(Batch),
-    .constant_count = 1,
-};
+#define TRACE_SHADER(build)                                                                        \
+    {                                                                                              \
+        .name = "trace", .spirv = &(build), .workgroup_size = {TILE_SIDE, TILE_SIDE, 1},           \
+        .bindings = {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER},        \
+        .binding_count = 2, .push_size = sizeof(Batch), .constant_count = 1,                       \
+    }
+
+const GpuShader trace_shader = TRACE_SHADER(trace_spirv);
+static const GpuShader spheres_shader = TRACE_SHADER(trace_spheres_spirv);
+static const GpuShader models_shader = TRACE_SHADER(trace_models_spirv);
 
 const GpuShader film_shader = {
     .name = "film",
@@ -20,6 +21,12 @@ const GpuShader film_shader = {
     .binding_count = 1,
     .push_size = sizeof(FilmPush),
 };
+
+static const GpuShader *smallest_shader_with(uint32_t features) {
+    if ((features & ~FEATURES_SPHERES) == 0)
+        return &spheres_shader;
+    return (features & ~FEATURES_MODELS) == 0 ? &models_shader : &trace_shader;
+}
 
 GpuPipeline *workspace_prepare(GpuWorkspace *workspace, uint32_t features, rt_error *error) {
     if (!workspace->film_pipeline.handle &&
@@ -33,7 +40,8 @@ GpuPipeline *workspace_prepare(GpuWorkspace *workspace, uint32_t features, rt_er
     if (!added)
         return NULL;
     added->features = features;
-    if (gpu_pipeline_create(workspace->gpu, &trace_shader, &features, &added->pipeline, error))
+    if (gpu_pipeline_create(workspace->gpu, smallest_shader_with(features), &features,
+                            &added->pipeline, error))
         return &added->pipeline;
     workspace->trace_pipelines.count--;
     return NULL;

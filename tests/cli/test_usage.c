@@ -19,7 +19,8 @@ static void help_lists_commands_and_their_own_options(void **state) {
 
 static void the_manual_has_every_option(void **state) {
     (void)state;
-    shell_ok("for command in render merge diff bench vecadd; do rt $command --help || exit; done >help");
+    shell_ok(
+        "for command in render merge diff bench vecadd; do rt $command --help || exit; done >help");
     shell_ok("for option in $(grep -o -e '--[a-z-]*' help); do"
              "  grep -q -e \"$option[ \\`]\" '" SOURCE_DIR "/docs/command-line.md' ||"
              "  { echo $option; exit 1; }; done");

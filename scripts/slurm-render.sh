@@ -52,7 +52,7 @@ merge=$(
 #!/bin/sh
 folder=$1 rt=$2
 shift 2
-"$rt" merge "$folder"/*.shard.exr "$@" && rm -- "$folder"/*.shard.exr "$folder"/*.checkpoint.exr
+"$rt" merge "$folder"/*.shard.exr "$@" && rm -- "$folder"/*.shard*.exr "$folder"/*.checkpoint.exr
 JOB
 )
 echo "$array ${merge%%;*}"

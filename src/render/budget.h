@@ -1,5 +1,5 @@
-// A render goes in rounds, each of which brings all films up to some sample. Without a budget
-// there is one round. This decides how far the next one goes.
+// A render goes in rounds, each of which brings all films up to some sample. This decides how far
+// the budgets let the next one go.
 #pragma once
 
 #include "render/reel.h"

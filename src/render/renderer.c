@@ -18,6 +18,7 @@ struct rt_renderer {
 typedef struct {
     Tracer *tracer;
     uint32_t threads;
+    bool on_cpu;
     rt_plan plan;
     rt_callbacks callbacks;
     View view;
@@ -185,6 +186,14 @@ static bool is_round_done(const Reel *reel) {
     return true;
 }
 
+// A CPU takes seconds over the first block of a large picture. Giving every pixel one sample first
+// costs next to nothing, and a cancelled render then has no holes.
+static bool needs_sketch(const Render *render, const Exposure *exposure) {
+    const size_t samples = exposure->end_sample - exposure->first_sample;
+    return render->on_cpu && exposure_spp(exposure) == 0 &&
+           reel_pixel_count(&render->reel) * samples >= 1 << 24;
+}
+
 // Leaves the round done if the render is.
 static bool start_round(Render *render, rt_error *error) {
     Reel *reel = &render->reel;
@@ -197,7 +206,8 @@ static bool start_round(Render *render, rt_error *error) {
     const uint32_t round_end = budget_round_end(&render->plan, reel, render->report.noise);
     FOR_EACH_EXPOSURE (Exposure *, exposure, reel) {
         const uint32_t first = exposure->schedule.shape.end_sample;
-        const uint32_t end = min(round_end, exposure->end_sample);
+        const uint32_t end =
+            needs_sketch(render, exposure) ? first + 1 : min(round_end, exposure->end_sample);
         if (first < end)
             exposure->schedule = schedule_create(render->tracer, &render->view, first, end);
     }
@@ -272,6 +282,7 @@ rt_image *rt_render_with_plan(rt_renderer *renderer, const rt_settings *settings
     Render render = {
         .tracer = renderer->tracer,
         .threads = renderer->device->info.threads,
+        .on_cpu = !renderer->device->gpu,
         .plan = *plan,
         .callbacks = callbacks ? *callbacks : (rt_callbacks){0},
     };

@@ -67,6 +67,25 @@ static void test_time_budget_ends_evenly(void **state) {
     check_time_budget(open_vulkan_device(), 0.5);
 }
 
+static void note_progress(void *fraction, double done) {
+    *(double *)fraction = done;
+}
+
+static bool has_begun(void *fraction) {
+    return *(double *)fraction >= 1.0 / 1024;
+}
+
+static void test_cancelling_early_leaves_no_holes(void **state) {
+    (void)state;
+    Rig rig = rig_open(open_cpu_device(1), SMALL_SCENE, 480, 1024);
+    double fraction = 0;
+    const rt_callbacks callbacks = {note_progress, has_begun, &fraction};
+    rt_image_destroy(rig_try(&rig, (rt_plan){0}, &callbacks));
+    assert_true(rig.report.cancelled);
+    assert_int_equal(rig.report.spp, 1);
+    rig_close(&rig);
+}
+
 static void test_bad_plans_are_refused(void **state) {
     (void)state;
     Rig rig = rig_open(open_cpu_device(1), SMALL_SCENE, 0, 4);
@@ -93,6 +112,7 @@ int main(void) {
         cmocka_unit_test(test_noise_estimate_agrees_with_two_seeds),
         cmocka_unit_test(test_spp_caps_a_budget),
         cmocka_unit_test(test_time_budget_ends_evenly),
+        cmocka_unit_test(test_cancelling_early_leaves_no_holes),
         cmocka_unit_test(test_bad_plans_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

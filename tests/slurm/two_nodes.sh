@@ -1,12 +1,11 @@
 #!/usr/bin/env bash
 # Renders through scripts/slurm-render.sh on a Slurm of its own, with two nodes on 127.0.0.1, and
-# has Slurm kill and requeue one task. Usage: two_nodes.sh PATH_OF_RT
+# has Slurm kill and requeue one task. As root: two_nodes.sh PATH_OF_RT
 set -euo pipefail
 
 # In namespaces of their own, the daemons can be reached by nothing else and end with the test.
 if (($$ != 1)); then
-    ((EUID == 0)) || as_root=(--map-root-user)
-    exec unshare "${as_root[@]}" --net --pid --fork --kill-child --mount-proc "$0" "$@"
+    exec unshare --net --pid --fork --kill-child --mount-proc "$0" "$@"
 fi
 PATH=$PATH:/usr/sbin
 ip link set lo up
@@ -69,7 +68,7 @@ start_slurm
 
 echo '{"objects": [{"type": "sphere", "center": [0, 0, 0], "radius": 1,
        "material": {"type": "diffuse", "color": [0.8, 0.3, 0.2]}}]}' >"a ball's scene.json"
-picture=("a ball's scene.json" --width 128 --height 128 --spp 16384 --backend cpu --threads 1)
+picture=("a ball's scene.json" --width 128 --height 128 --spp 4096 --backend cpu --threads 1)
 output="100% done.exr"
 read -r array _ < <("$submit" 4 "$output" "${picture[@]}" --checkpoint-every 0.1)
 

@@ -139,11 +139,12 @@ static void test_foreign_checkpoints_are_refused(void **state) {
 }
 
 static const char *copy_with(Bytes original, const char *old, const char *replacement) {
-    uint8_t *place = memmem(original.data, original.size, old, strlen(old));
+    const size_t length = strlen(old);
+    uint8_t *place = memmem(original.data, original.size, old, length);
     assert_non_null(place);
-    memmove(place, replacement, strlen(old));
+    memcpy(place, replacement, length);
     const char *path = scratch_write("damaged.exr", original.data, original.size);
-    memmove(place, old, strlen(old));
+    memcpy(place, old, length);
     return path;
 }
 

@@ -35,9 +35,9 @@ KERNEL vec3 trace_paths(Pixel pixel, uint first_sample, uint count) {
     // Camera rays go first, side by side: they take the same turns and so keep a GPU's lanes full.
     // Apart, not as an array of Hit, so that those a scene does not need are compiled out.
     float distances[MAX_BLOCK_SAMPLES];
-    uint samples[MAX_BLOCK_SAMPLES], objects[MAX_BLOCK_SAMPLES], primitives[MAX_BLOCK_SAMPLES];
+    uint objects[MAX_BLOCK_SAMPLES], primitives[MAX_BLOCK_SAMPLES];
     vec2 uvs[MAX_BLOCK_SAMPLES];
-    uint waiting = 0u;
+    uint waiting = 0u; // A bit for each ray that hit something.
     vec3 sum = splat(0.0f);
     for (uint i = 0u; i < count; i++) {
         Path path = path_start(pixel.corner, sampler_start(pixel.hash, first_sample + i), sum);
@@ -46,14 +46,13 @@ KERNEL vec3 trace_paths(Pixel pixel, uint first_sample, uint count) {
             sum = leave_scene(path).sum;
             continue;
         }
-        samples[waiting] = first_sample + i;
-        distances[waiting] = hit.t;
-        objects[waiting] = hit.object;
+        waiting |= 1u << i;
+        distances[i] = hit.t;
+        objects[i] = hit.object;
         if (HAS(FEATURE_TRIANGLES)) {
-            primitives[waiting] = hit.primitive;
-            uvs[waiting] = hit.uv;
+            primitives[i] = hit.primitive;
+            uvs[i] = hit.uv;
         }
-        waiting++;
     }
 
     // Then one loop over all their bounces, so that a lane whose path has ended starts its next
@@ -63,8 +62,9 @@ KERNEL vec3 trace_paths(Pixel pixel, uint first_sample, uint count) {
     path.ended = true;
     while (!path.ended || waiting != 0u) {
         if (path.ended) {
-            uint i = --waiting;
-            path = path_start(pixel.corner, sampler_start(pixel.hash, samples[i]), path.sum);
+            uint i = lowest_bit(waiting);
+            waiting &= waiting - 1u;
+            path = path_start(pixel.corner, sampler_start(pixel.hash, first_sample + i), path.sum);
             hit.t = distances[i];
             hit.object = objects[i];
             if (HAS(FEATURE_TRIANGLES)) {

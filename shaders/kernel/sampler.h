@@ -59,13 +59,19 @@ KERNEL Sampler sampler_next_bounce(Sampler random) {
     return random;
 }
 
+// Half a hash is enough, since the pixel's part is hashed already.
+KERNEL uint lattice_shift(Sampler random, uint dimension) {
+    uint bits = (random.shifts + dimension) * 0x21f0aaadu;
+    return (bits ^ (bits >> 15)) * 0x735a2d97u;
+}
+
 KERNEL float sample_1d(Sampler random, uint dimension) {
-    return unit_float(random.point * dimension + hash(random.shifts + dimension));
+    return unit_float(random.point * dimension + lattice_shift(random, dimension));
 }
 
 KERNEL vec2 sample_2d(Sampler random, uint dimension) {
     uint first = random.point * dimension;
-    uint shift = hash(random.shifts + dimension);
+    uint shift = lattice_shift(random, dimension);
     return vec2(unit_float(first + shift),
                 unit_float(first * LATTICE_SECOND + shift * 0x9e3779b9u));
 }

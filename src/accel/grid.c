@@ -2,9 +2,7 @@
 
 #include "base/memory.h"
 
-#ifndef CELLS_PER_BOX
 #define CELLS_PER_BOX 3.0f
-#endif
 enum {
     MOST_ENTRIES_PER_BOX = 12,
     MOST_CROWDING = 8, // How many share a cell with the average entry.

@@ -99,7 +99,7 @@ Tracer *cpu_tracer_create(const rt_world *world, uint32_t threads, rt_error *err
     threads = thread_count(threads);
     *cpu = (CpuTracer){
         .tracer = {cpu_begin, cpu_restore, cpu_add, cpu_fetch, cpu_destroy,
-                   .most_block_samples = 32, .least_items = 4 * threads,
+                   .most_block_samples = MAX_BLOCK_SAMPLES, .least_items = 4 * threads,
                    .most_items = ITEMS_PER_THREAD * threads, .first_batch_samples = 3e4 * threads},
         .threads = threads,
         .trace_item = fastest_kernel(),

@@ -1,9 +1,7 @@
 #include "render/schedule.h"
 
 // Well under any driver's watchdog, and short enough to keep a desktop and Ctrl-C responsive.
-#ifndef BATCH_MS
-#define BATCH_MS 50.0
-#endif
+#define BATCH_MS 60.0
 
 // A block's worth of the longest paths must not outlast a batch either.
 enum { MOST_SEGMENTS_PER_BLOCK = 4096 };

@@ -5,7 +5,7 @@
 #include "base/memory.h"
 
 // Large enough to hide the cost of a submission, small enough to be quick to pin.
-enum { STAGING_SIZE = 4 << 20 };
+enum { STAGING_SIZE = 8 << 20 };
 
 static bool has_extension(const Gpu *gpu, const char *name, bool *found, rt_error *error) {
     VkPhysicalDevice adapter = gpu->adapter->handle;

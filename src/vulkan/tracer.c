@@ -3,8 +3,7 @@
 #include "vulkan/commands.h"
 #include "vulkan/transfer.h"
 
-// Every device can bind a framebuffer of 128 MiB, and dispatch 65,535 groups along an axis.
-enum { MOST_ITEMS = (128 << 20) / (TILE_PIXELS * sizeof(vec3)), MOST_GROUPS = 65535 };
+enum { ITEM_BYTES = TILE_PIXELS * sizeof(vec3), MOST_GROUPS = 65535 };
 
 typedef struct {
     Tracer tracer;
@@ -65,11 +64,10 @@ static bool record_trace(GpuTracer *self, const Batch *batch, rt_error *error) {
     GpuWorkspace *workspace = self->workspace;
     Gpu *gpu = workspace->gpu;
     // In steps of four times, so that batches of changing size seldom allocate.
-    uint64_t items = MOST_ITEMS;
+    uint64_t items = self->tracer.most_items;
     while (items / 4 >= batch->item_count)
         items /= 4;
-    if (!workspace_reserve(workspace, &workspace->framebuffer, items * TILE_PIXELS * sizeof(vec3),
-                           error))
+    if (!workspace_reserve(workspace, &workspace->framebuffer, items * ITEM_BYTES, error))
         return false;
     gpu_pipeline_bind(gpu, self->pipeline, 0, &workspace->inputs);
     gpu_pipeline_bind(gpu, self->pipeline, 1, &workspace->framebuffer);
@@ -135,28 +133,35 @@ static bool upload_world(GpuTracer *self, const rt_world *world, rt_error *error
     return true;
 }
 
+static Tracer tracer_for(const Adapter *adapter, const rt_world *world) {
+    Tracer tracer = {.begin = vulkan_begin,
+                     .restore = vulkan_restore,
+                     .add = vulkan_add,
+                     .fetch = vulkan_fetch,
+                     .destroy = vulkan_destroy,
+                     .rehearse = vulkan_rehearse};
+    // Each batch ends with a partly idle device, so a large device gets room for large ones.
+    const double room = fmin(fmax((double)adapter->info.memory_bytes / 128, 0x1p26), 0x1p29);
+    tracer.most_items = (uint32_t)fmin(room, adapter->limits.maxStorageBufferRange) / ITEM_BYTES;
+    if (adapter->info.software) {
+        tracer.most_block_samples = 1; // See loops_still_run() in trace.comp.
+        tracer.least_items = 4;
+        tracer.first_batch_samples = 4e3;
+        return tracer;
+    }
+    // Paths through a BVH are slow enough that one round of long items would fill a batch.
+    tracer.most_block_samples = world->features & FEATURE_BVH ? 12 : MAX_BLOCK_SAMPLES;
+    tracer.least_items = 128;
+    tracer.first_batch_samples = adapter->type == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU ? 1e6 : 2e5;
+    return tracer;
+}
+
 Tracer *gpu_tracer_create(GpuWorkspace *workspace, const rt_world *world, rt_error *error) {
     GpuTracer *self = ALLOCATE(GpuTracer, 1, error);
     if (!self)
         return NULL;
-    const VkPhysicalDeviceType type = workspace->gpu->adapter->type;
-    const bool software = type == VK_PHYSICAL_DEVICE_TYPE_CPU;
     self->workspace = workspace;
-    self->tracer = (Tracer){
-        vulkan_begin,
-        vulkan_restore,
-        vulkan_add,
-        vulkan_fetch,
-        vulkan_destroy,
-        vulkan_rehearse,
-        .most_block_samples =
-            software ? 1 : MAX_BLOCK_SAMPLES, // See loops_still_run() in trace.comp.
-        .least_items = software ? 4 : 128,
-        .most_items = MOST_ITEMS,
-        .first_batch_samples = software                                       ? 4e3
-                               : type == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU ? 1e6
-                                                                              : 3e5,
-    };
+    self->tracer = tracer_for(workspace->gpu->adapter, world);
     if (upload_world(self, world, error))
         return &self->tracer;
     free(self);

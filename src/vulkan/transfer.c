@@ -3,12 +3,28 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/parallel.h"
 #include "vulkan/commands.h"
 
-enum { ARRAY_ALIGNMENT = 256 };
+enum { ARRAY_ALIGNMENT = 256, BYTES_PER_COPIER = 1 << 20 };
 
 static size_t smaller(size_t a, size_t b) {
     return a < b ? a : b;
+}
+
+typedef struct {
+    uint8_t *to;
+    const uint8_t *from;
+} Copy;
+
+static void copy_range(void *context, size_t begin, size_t end) {
+    const Copy *copy = context;
+    memcpy(copy->to + begin, copy->from + begin, end - begin);
+}
+
+// One core copies more slowly than the bus, above all into pages that nothing has touched yet.
+static void parallel_copy(void *to, const void *from, size_t size) {
+    parallel_ranges(0, size, BYTES_PER_COPIER, copy_range, &(Copy){to, from});
 }
 
 // Staging memory is cached, and on some devices not coherent.
@@ -40,7 +56,7 @@ static bool add_upload(Uploads *uploads, const GpuBuffer *buffer, uint64_t offse
         if (uploads->staged == 0 && !gpu_begin(gpu, error))
             return false;
         const size_t part = smaller(size - done, gpu->staging.size - uploads->staged);
-        memcpy(gpu->staging.mapped + uploads->staged, data + done, part);
+        parallel_copy(gpu->staging.mapped + uploads->staged, data + done, part);
         gpu_record_copy(gpu, &gpu->staging, buffer,
                         (VkBufferCopy){uploads->staged, offset + done, part});
         uploads->staged += part;
@@ -69,7 +85,7 @@ bool gpu_download(Gpu *gpu, const GpuBuffer *buffer, uint64_t offset, void *data
         if (!gpu_submit(gpu, NULL, error) ||
             !GPU_CALL(gpu, error, InvalidateMappedMemoryRanges, 1, &range))
             return false;
-        memcpy((uint8_t *)data + done, gpu->staging.mapped, part);
+        parallel_copy((uint8_t *)data + done, gpu->staging.mapped, part);
     }
     return true;
 }

@@ -37,6 +37,24 @@ target_link_libraries(test_import_gltf_compression PRIVATE meshoptimizer)
 embed_shader(test_vulkan_memory vulkan/accumulate.comp)
 embed_shader(test_vulkan_vec3 vulkan/vec3_operations.comp)
 
+set(layout_headers nodes.h layout.h batch.h)
+list(TRANSFORM layout_headers PREPEND ${PROJECT_SOURCE_DIR}/shaders/kernel/)
+add_custom_command(
+  OUTPUT struct_offsets.h
+  COMMAND ${CMAKE_COMMAND} "-DHEADERS=${layout_headers}" -DOUTPUT=struct_offsets.h
+          -P ${CMAKE_CURRENT_SOURCE_DIR}/vulkan/struct_offsets.cmake
+  DEPENDS ${layout_headers} vulkan/struct_offsets.cmake
+  VERBATIM)
+target_sources(test_vulkan_reflection PRIVATE struct_offsets.h)
+target_include_directories(test_vulkan_reflection PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
+set(RT_TEST_MODELS "" CACHE PATH "A folder of models for the test pictures/models to render")
+add_executable(compare_models pictures/compare_models.c)
+target_link_libraries(compare_models PRIVATE test_support)
+if(RT_TEST_MODELS)
+  add_test(NAME pictures/models COMMAND compare_models ${RT_TEST_MODELS})
+endif()
+
 add_executable(missing_barrier vulkan/missing_barrier.c)
 target_link_libraries(missing_barrier PRIVATE test_support)
 add_test(NAME vulkan/validation COMMAND sh -c "$<TARGET_FILE:missing_barrier> || echo stopped")

@@ -61,7 +61,7 @@ static Patch take_patch(Patch *pool, Place corner, double side) {
 }
 
 // Divides the patch until dividing changes little and the samples in it are no surprise.
-static double integrate(DirectionSampler sampler, Patch patch, double coarse) {
+static double integrate(DirectionSampler sampler, Patch patch, double coarse, int least_depth) {
     double observed = (double)patch.count, half = patch.side / 2, fine = 0, parts[4];
     Patch quarters[4];
     for (int i = 0; i < 4; i++) {
@@ -71,12 +71,12 @@ static double integrate(DirectionSampler sampler, Patch patch, double coarse) {
         fine += parts[i] = estimate(sampler, &quarters[i]);
     }
     bool settled = fabs(fine - coarse) < PATCH_TOLERANCE && observed < PATCH_SAMPLES &&
-                   observed <= fine + 4 * sqrt(fine);
+                   observed <= fine + 4 * sqrt(fine) && patch.depth >= least_depth;
     if (settled || patch.depth == MAX_DEPTH)
         return fine;
     double sum = 0;
     for (int i = 0; i < 4; i++)
-        sum += integrate(sampler, quarters[i], parts[i]);
+        sum += integrate(sampler, quarters[i], parts[i], least_depth);
     return sum;
 }
 
@@ -122,7 +122,7 @@ static double misfit(double observed, double expected) {
     return (observed - expected) * (observed - expected) / fmax(expected, LEAST_EXPECTED);
 }
 
-double chi_square_p_value(DirectionSampler sampler) {
+static double p_value(DirectionSampler sampler, int least_depth) {
     Place *samples = test_malloc(SAMPLES * sizeof *samples);
     Patch cells[CELLS];
     draw_samples(sampler, samples, cells);
@@ -131,7 +131,7 @@ double chi_square_p_value(DirectionSampler sampler) {
     int freedom = 1;
     for (const Patch *cell = cells; cell < cells + CELLS; cell++) {
         double observed = (double)cell->count;
-        double expected = integrate(sampler, *cell, estimate(sampler, cell));
+        double expected = integrate(sampler, *cell, estimate(sampler, cell), least_depth);
         lost_observed -= observed;
         lost_expected -= expected;
         if (expected < LEAST_EXPECTED) {
@@ -145,4 +145,12 @@ double chi_square_p_value(DirectionSampler sampler) {
     test_free(samples);
     statistic += misfit(pooled_observed, pooled_expected) + misfit(lost_observed, lost_expected);
     return isfinite(statistic) ? upper_tail(statistic, freedom) : 0;
+}
+
+double chi_square_p_value(DirectionSampler sampler) {
+    return p_value(sampler, 0);
+}
+
+double chi_square_p_value_with_jumps(DirectionSampler sampler) {
+    return p_value(sampler, 3);
 }

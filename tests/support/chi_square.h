@@ -15,5 +15,8 @@ typedef struct {
 #define CHI_SQUARE_SIGNIFICANCE 1e-6
 
 // The chance that a sampler which follows its pdf would fit it as badly as this one does. The
-// same on every run. The pdf may have edges, and peaks down to about 0.001 radians wide.
+// same on every run. The pdf may have peaks down to about 0.001 radians wide.
 double chi_square_p_value(DirectionSampler sampler);
+
+// The same, more slowly, for a pdf that jumps by much, as at a light's outline.
+double chi_square_p_value_with_jumps(DirectionSampler sampler);

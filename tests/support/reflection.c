@@ -139,18 +139,53 @@ static void collect_offsets(spvc_compiler compiler, spvc_type block, size_t star
     }
 }
 
+static bool check_offsets(spvc_compiler compiler, spvc_type type, const size_t *offsets,
+                          size_t count, rt_error *error) {
+    Offsets found = {0};
+    if (type)
+        collect_offsets(compiler, type, 0, &found);
+    for (size_t i = 0; i < count && i < found.count; i++)
+        if (!agree("the offset", offsets[i], found.items[i], error))
+            return fail_within(error, "member %zu", i);
+    return agree("the number of members", count, found.count, error);
+}
+
 bool block_has_offsets(const GpuShader *shader, int binding, const size_t *offsets, size_t count,
                        rt_error *error) {
     const Reflection reflection = reflect(shader);
-    spvc_type block = find_block(&reflection, shader, binding);
-    Offsets found = {0};
-    if (block)
-        collect_offsets(reflection.compiler, block, 0, &found);
+    const bool matches = check_offsets(
+        reflection.compiler, find_block(&reflection, shader, binding), offsets, count, error);
     spvc_context_destroy(reflection.context);
+    return matches || fail_within(error, "%s", shader->name);
+}
 
-    for (size_t i = 0; i < count && i < found.count; i++)
-        if (!agree("the offset", offsets[i], found.items[i], error))
-            return fail_within(error, "%s, member %zu", shader->name, i);
-    return agree("the number of members", count, found.count, error) ||
+// `address` points to a block whose one member is the array.
+static bool check_elements(spvc_compiler compiler, spvc_type address, const ElementLayout *layout,
+                           rt_error *error) {
+    unsigned stride = 0;
+    SPVC(compiler_type_struct_member_array_stride, compiler, address, 0, &stride);
+    spvc_type elements =
+        spvc_compiler_get_type_handle(compiler, spvc_type_get_member_type(address, 0));
+    return (agree("the stride", layout->stride, stride, error) &&
+            check_offsets(compiler, elements, layout->offsets, layout->count, error)) ||
+           fail_within(error, "%s", layout->name);
+}
+
+bool block_points_to(const GpuShader *shader, int binding, const ElementLayout *arrays,
+                     size_t count, rt_error *error) {
+    const Reflection reflection = reflect(shader);
+    spvc_type block = find_block(&reflection, shader, binding);
+    assert_non_null(block);
+    bool matches = true;
+    size_t found = 0;
+    for (unsigned i = 0; matches && i < spvc_type_get_num_member_types(block); i++) {
+        spvc_type member =
+            spvc_compiler_get_type_handle(reflection.compiler, spvc_type_get_member_type(block, i));
+        if (spvc_type_get_storage_class(member) == SpvStorageClassPhysicalStorageBuffer &&
+            found++ < count)
+            matches = check_elements(reflection.compiler, member, &arrays[found - 1], error);
+    }
+    spvc_context_destroy(reflection.context);
+    return (matches && agree("the number of arrays", count, found, error)) ||
            fail_within(error, "%s", shader->name);
 }

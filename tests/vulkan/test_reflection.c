@@ -1,12 +1,17 @@
 #include <glob.h>
 
 #include "base/memory.h"
+#include "struct_offsets.h"
 #include "support/check.h"
 #include "support/reflection.h"
+#include "support/render.h"
 #include "vulkan/vecadd.h"
+#include "vulkan/workspace.h"
 
 static const GpuShader *const shaders[] = {
     &vecadd_shader,
+    &trace_shader,
+    &film_shader,
 };
 
 static void every_shader_matches_its_declaration(void **state) {
@@ -19,18 +24,50 @@ static void every_shader_matches_its_declaration(void **state) {
 static void no_shader_is_left_out(void **state) {
     (void)state;
     glob_t sources;
-    assert_int_equal(glob(SOURCE_DIR "/shaders/*.comp", 0, NULL, &sources), 0);
+    assert_int_equal(glob(source_path("shaders/*.comp"), 0, NULL, &sources), 0);
     const size_t count = sources.gl_pathc;
     globfree(&sources);
     assert_int_equal(count, COUNT_OF(shaders));
 }
 
+#define assert_offsets(shader, binding, ...)                                                       \
+    do {                                                                                           \
+        rt_error error;                                                                            \
+        const size_t offsets[] = {__VA_ARGS__};                                                    \
+        assert_ok(block_has_offsets(&(shader), binding, offsets, COUNT_OF(offsets), &error),       \
+                  error);                                                                          \
+    } while (0)
+
 static void blocks_have_the_layout_of_their_structs(void **state) {
     (void)state;
+    assert_offsets(vecadd_shader, PUSH_CONSTANTS, offsetof(VecaddPush, vec4_count),
+                   offsetof(VecaddPush, scalar));
+    assert_offsets(trace_shader, PUSH_CONSTANTS, OFFSETS_Batch(0));
+    assert_offsets(film_shader, PUSH_CONSTANTS,
+                   OFFSETS_Batch(offsetof(FilmPush, batch)) offsetof(FilmPush, sums),
+                   offsetof(FilmPush, carries));
+#define ADDRESS_OFFSET(Type, name) offsetof(TraceInputs, name),
+    assert_offsets(trace_shader, 0,
+                   OFFSETS_World(offsetof(TraceInputs, world))
+                       OFFSETS_View(offsetof(TraceInputs, view)) WORLD_ARRAYS(ADDRESS_OFFSET));
+}
+
+#define OFFSETS_uint(start)
+#define OFFSETS_float(start)
+
+static void the_worlds_arrays_have_the_layout_of_their_structs(void **state) {
+    (void)state;
+    // A last entry, which does not count, keeps a scalar's list from being empty.
+#define LIST_OFFSETS(Type, name) const size_t name[] = {OFFSETS_##Type(0) 0};
+    WORLD_ARRAYS(LIST_OFFSETS)
+#define DESCRIBE(Type, name) {#name, sizeof(Type), name, COUNT_OF(name) - 1},
+    ElementLayout arrays[] = {WORLD_ARRAYS(DESCRIBE)};
     rt_error error;
-    const size_t push[] = {offsetof(VecaddPush, vec4_count), offsetof(VecaddPush, scalar)};
-    assert_ok(block_has_offsets(&vecadd_shader, PUSH_CONSTANTS, push, COUNT_OF(push), &error),
-              error);
+    assert_ok(block_points_to(&trace_shader, 0, arrays, COUNT_OF(arrays), &error), error);
+
+    arrays[0].stride += 4;
+    assert_fails_with(block_points_to(&trace_shader, 0, arrays, COUNT_OF(arrays), &error), error,
+                      "the stride");
 }
 
 static void wrong_declarations_are_caught(void **state) {
@@ -60,6 +97,7 @@ int main(void) {
         cmocka_unit_test(every_shader_matches_its_declaration),
         cmocka_unit_test(no_shader_is_left_out),
         cmocka_unit_test(blocks_have_the_layout_of_their_structs),
+        cmocka_unit_test(the_worlds_arrays_have_the_layout_of_their_structs),
         cmocka_unit_test(wrong_declarations_are_caught),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,20 @@
+// For tests that call the kernel's functions. Include this before any header of the kernel.
+#pragma once
+
+#include "pack/kernel_inputs.h"
+#include "support/render.h"
+#include "support/scene_parts.h"
+
+// Packs and destroys the scene, for this file's calls of the kernel to read until leave_world().
+static inline rt_world *enter_world(rt_scene *scene) {
+    static KernelInputs inputs;
+    rt_world *world = build_world(scene, false);
+    inputs.world = *world;
+    kernel_inputs = &inputs;
+    return world;
+}
+
+static inline void leave_world(rt_world *world) {
+    kernel_inputs = NULL;
+    rt_world_destroy(world);
+}

@@ -139,6 +139,8 @@ STRUCT(Texture) {
     float scale;
     uint first_word, width, height, encoding;
     uint wrap_u, wrap_v, nearest, uv_set;
+    packed_vec3 scene_origin; // Checker and marble: the way back to the scene's coordinates.
+    float scene_unit;
 };
 
 // Where each table begins in tables.
@@ -234,8 +236,6 @@ STRUCT(World) {
     uint listed_sphere_count, listed_shape_count, fog_node_count, unused;
     Grid grid;
     Background background;
-    packed_vec3 scene_origin; // The way back to the scene's coordinates, for solid textures.
-    float scene_unit;
 };
 
 #define INTEGRATOR_PATH 0u

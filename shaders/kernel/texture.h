@@ -101,7 +101,7 @@ KERNEL vec3 color_texture(uint index, TexturePoint at) {
         return xyz(image_texture(index, at));
 
     Texture solid = AT(textures, index);
-    vec3 p = at.position * WORLD.scene_unit + unpack(WORLD.scene_origin);
+    vec3 p = at.position * solid.scene_unit + unpack(solid.scene_origin);
     if (solid.kind == TEXTURE_MARBLE)
         return splat(marble(p, solid.scale));
     vec3 cell = floor(p / solid.scale);

@@ -80,8 +80,6 @@ bool choose_space(Packer *packer) {
     world->unit = 1;
     if (scene->objects.count > 0)
         find_typical_object(packer, world);
-    world->constants.scene_origin = pack(vec3_of_point(world->origin));
-    world->constants.scene_unit = (float)world->unit;
     return true;
 }
 

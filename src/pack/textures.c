@@ -25,13 +25,23 @@ static void copy_bitmap(void *context, size_t index) {
         words[i] = bits_of_float(bitmap->rgb[i] > 0 && bitmap->rgb[i] < 1e20f ? bitmap->rgb[i] : 0);
 }
 
+static Texture packed_solid(const rt_world *world, const SceneTexture *source) {
+    // Without its whole periods, a checker keeps straight edges however far from the origin it is.
+    Point origin = world->origin;
+    for (int axis = 0; source->kind == TEXTURE_CHECKER && axis < 3; axis++)
+        origin.v[axis] = fmod(origin.v[axis], 2.0 * source->scale);
+    return (Texture){.kind = source->kind,
+                     .a = pack(vec3_of_floats(source->even)),
+                     .b = pack(vec3_of_floats(source->odd)),
+                     .scale = source->scale,
+                     .scene_origin = pack(vec3_of_point(origin)),
+                     .scene_unit = (float)world->unit};
+}
+
 static Texture packed_texture(const Packer *packer, const SceneTexture *source,
                               const uint32_t *first_words) {
     if (source->kind != TEXTURE_IMAGE)
-        return (Texture){.kind = source->kind,
-                         .a = pack(vec3_of_floats(source->even)),
-                         .b = pack(vec3_of_floats(source->odd)),
-                         .scale = source->scale};
+        return packed_solid(packer->world, source);
     const Bitmap *bitmap = &packer->scene->bitmaps.items[source->bitmap];
     return (Texture){
         .kind = TEXTURE_IMAGE,

@@ -19,7 +19,7 @@ ASSERT_ROWS(Grid, 3);
 ASSERT_ROWS(FogNode, 2);
 ASSERT_ROWS(Material, 2);
 ASSERT_ROWS(PbrMaterial, 10);
-ASSERT_ROWS(Texture, 4);
+ASSERT_ROWS(Texture, 5);
 ASSERT_ROWS(Light, 5);
 ASSERT_ROWS(LightCluster, 3);
 ASSERT_ROWS(Background, 3);

@@ -130,6 +130,10 @@ static bool add_shape(const SceneReader *reader, const Field *field, const Place
 
     if (affine_is_flat(&object->transform))
         return skip_flat(reader, field, object->kind == OBJECT_QUAD ? "area" : "volume");
+    if (reader->scene->materials.items[object->material].alpha_mode != ALPHA_OPAQUE &&
+        !scene_warn(reader->scene, reader->error, "%s: %s is opaque: alpha applies only to models",
+                    reader->file->name, field_path(field).text))
+        return false;
     return scene_add_object(reader->scene, object, reader->error) ||
            fail_in_field(field, reader->error);
 }

@@ -98,6 +98,15 @@ static void materials_have_their_values_and_defaults(void **state) {
     rt_scene_destroy(scene);
 }
 
+static void alpha_on_a_shape_is_not_silently_ignored(void **state) {
+    (void)state;
+    rt_scene *scene = scene_text_load("{'objects': [{'type': 'sphere', 'center': [0, 0, 0],"
+                                      " 'radius': 1, 'material': {'type': 'pbr', 'alpha': 0.5}}]}");
+    assert_int_equal(scene->warnings.count, 1);
+    assert_non_null(strstr(scene->warnings.items[0], "objects[0] is opaque"));
+    rt_scene_destroy(scene);
+}
+
 static void images_are_found_beside_the_scene_and_read_once(void **state) {
     (void)state;
     scratch_write_text("é t/maps/two.ppm", "P6\n2 1\n255\nabcdef");
@@ -185,6 +194,7 @@ int main(void) {
         cmocka_unit_test(steps_apply_in_order_and_groups_after_them),
         cmocka_unit_test(members_inherit_the_material_of_their_group),
         cmocka_unit_test(materials_have_their_values_and_defaults),
+        cmocka_unit_test(alpha_on_a_shape_is_not_silently_ignored),
         cmocka_unit_test(images_are_found_beside_the_scene_and_read_once),
         cmocka_unit_test(the_background_can_be_replaced),
         cmocka_unit_test(a_partial_camera_is_completed),

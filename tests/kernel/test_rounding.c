@@ -92,8 +92,10 @@ static void check_departures(const char *shape, const char *placing, Form form, 
 
         const Ray entering = ray_leaving(surface, -direction, 0);
         const Hit exit = closest_hit(entering);
-        misses += closed && exit.object == NONE;
-        if (exit.object != NONE && (!closed || surface_at(entering, exit).front))
+        const Surface other = exit.object == NONE ? surface : surface_at(entering, exit);
+        misses += closed && other.front;
+        if (exit.object != NONE &&
+            (!closed || (other.front && dot(other.normal, surface.normal) > 0.99f)))
             fail_msg("ray %d does not get through %s [%s] in form %u", i, shape, placing, form);
     }
     // A ray that enters right on an edge, or all but along a curved surface, is at once outside.

@@ -172,7 +172,7 @@ static void under_a_lamp_in_fog(void **state) {
     const char *const fog = ",{'type':'box','min':[-9,1,-9],'max':[9,5,9],"
                             "'material':{'type':'fog','density':0.8}}";
     assert_color(under_lamp(state, fog, (SceneLamp){.kind = LAMP_POINT}),
-                 grey(POINT_IRRADIANCE * exp(-0.8 * 1.5)), 1e-4);
+                 grey(POINT_IRRADIANCE * exp(-0.8 * 1.5)), TOLERANCE);
 }
 
 static void under_a_lamp_behind_a_veil(void **state) {

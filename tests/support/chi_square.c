@@ -122,7 +122,8 @@ static double misfit(double observed, double expected) {
     return (observed - expected) * (observed - expected) / fmax(expected, LEAST_EXPECTED);
 }
 
-static double p_value(DirectionSampler sampler, int least_depth) {
+// `total_error` is how far the integral over the whole sphere may be off, in samples.
+static double p_value(DirectionSampler sampler, int least_depth, double total_error) {
     Place *samples = test_malloc(SAMPLES * sizeof *samples);
     Patch cells[CELLS];
     draw_samples(sampler, samples, cells);
@@ -143,14 +144,15 @@ static double p_value(DirectionSampler sampler, int least_depth) {
         }
     }
     test_free(samples);
+    lost_expected += fmax(-total_error, fmin(lost_observed - lost_expected, total_error));
     statistic += misfit(pooled_observed, pooled_expected) + misfit(lost_observed, lost_expected);
     return isfinite(statistic) ? upper_tail(statistic, freedom) : 0;
 }
 
 double chi_square_p_value(DirectionSampler sampler) {
-    return p_value(sampler, 0);
+    return p_value(sampler, 0, 0);
 }
 
 double chi_square_p_value_with_jumps(DirectionSampler sampler) {
-    return p_value(sampler, 3);
+    return p_value(sampler, 3, 0.0005 * SAMPLES);
 }

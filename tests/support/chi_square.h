@@ -18,5 +18,6 @@ typedef struct {
 // same on every run. The pdf may have peaks down to about 0.001 radians wide.
 double chi_square_p_value(DirectionSampler sampler);
 
-// The same, more slowly, for a pdf that jumps by much, as at a light's outline.
+// The same, more slowly, for a pdf that jumps by much, as at a light's outline. Such a pdf can be
+// integrated only to 0.05%.
 double chi_square_p_value_with_jumps(DirectionSampler sampler);

@@ -1,8 +1,8 @@
 // Rounding must neither let a ray through a mesh nor make it hit the surface that it leaves.
 #include "support/kernel_world.h"
 
+#include "cpu/stream.h"
 #include "kernel/surface.h"
-#include "kernel/trace.h"
 
 #define SPHERE "'type':'sphere','center':[0,0,0],'radius':1"
 #define BOX "'type':'box','min':[-1,-1,-1],'max':[1,1,1]"
@@ -43,7 +43,9 @@ static void check_watertight(const char *shape, const char *placing, Form form) 
         const Point from = affine_point(&scene->objects.items[0].transform, inside);
         const Ray ray = ray_from(world_point(world, from),
                                  vec3_of_point(point_unit(point_subtract(aim, from))), 0);
-        if (closest_hit(ray).object == NONE || !is_blocked(ray, FAR))
+        Hit streamed = miss_within(FAR);
+        trace_stream(&(const Ray *){&ray}, &streamed, 1, false);
+        if (closest_hit(ray).object == NONE || !is_blocked(ray, FAR) || streamed.object == NONE)
             fail_msg("ray %zu escapes from %s [%s] in form %u", i, shape, placing, form);
     }
     leave_world(world);

@@ -1,7 +1,7 @@
 // The list, the grid, the BVH and instances against brute force, ray by ray.
 #include "support/kernel_world.h"
 
-#include "kernel/trace.h"
+#include "cpu/stream.h"
 #include "support/brute_force.h"
 #include "support/crowds.h"
 
@@ -49,6 +49,24 @@ static void check_any_hit(const rt_world *world, Ray ray, double t) {
     assert_false(is_blocked(ray, (float)(fmax(t - margin, 0) / world->unit)));
 }
 
+// The CPU back end walks the BVH with many rays at once, and must find what each finds alone.
+static void check_stream(const Ray *rays) {
+    const Ray *pointers[RAYS];
+    Hit closest[RAYS], any[RAYS];
+    for (uint32_t i = 0; i < RAYS; i++) {
+        pointers[i] = &rays[i];
+        closest[i] = miss_within(FAR);
+        any[i] = miss_within((float)(1 + i % 20));
+    }
+    trace_stream(pointers, closest, RAYS, false);
+    trace_stream(pointers, any, RAYS, true);
+    for (uint32_t i = 0; i < RAYS; i++) {
+        const Hit alone = closest_hit(rays[i]);
+        assert_near(closest[i].t, alone.t, 1e-5 * alone.t);
+        assert_int_equal(any[i].object != NONE, is_blocked(rays[i], (float)(1 + i % 20)));
+    }
+}
+
 // Destroys both. `packed` has the same surfaces as `scene`, and must get these structures.
 static void check_traversal(rt_scene *scene, rt_scene *packed, uint32_t structures) {
     rt_world *world = enter_world(packed);
@@ -56,6 +74,7 @@ static void check_traversal(rt_scene *scene, rt_scene *packed, uint32_t structur
                      structures);
     uint64_t seed = 3;
     uint32_t hits = 0, grazing = 0;
+    Ray rays[RAYS];
     for (uint32_t i = 0; i < RAYS; i++) {
         const SceneRay given = random_ray(scene, i, &seed);
         const Ray ray = ray_from(world_point(world, given.origin), vec3_of_point(given.direction),
@@ -69,8 +88,10 @@ static void check_traversal(rt_scene *scene, rt_scene *packed, uint32_t structur
             grazing++;
         }
         check_any_hit(world, ray, t);
+        rays[i] = ray;
         hits += isfinite(t);
     }
+    check_stream(rays);
     assert_in_range(hits, RAYS / 5, RAYS - RAYS / 50);
     assert_in_range(grazing, 0, RAYS / 20);
     leave_world(world);

@@ -62,8 +62,11 @@ KERNEL TriangleHit intersect_triangle(Primitive triangle, RaySpace ray) {
     float approach = dot(normal, ray.axes.z);
     float total = weights[0] + weights[1] + weights[2];
     if (approach != 0.0f && total != 0.0f) {
-        hit.t = dot(normal, corners.x) / approach;
         hit.uv = vec2(weights[1], weights[2]) / total;
+        // Through the hit, not a corner: a sliver's normal is too coarse to reach that far.
+        vec3 point =
+            corners.x + (hit.uv[0] * (corners.y - corners.x) + hit.uv[1] * (corners.z - corners.x));
+        hit.t = dot(normal, point) / approach;
         hit.front = (approach < 0.0f) != ((triangle.flags & PRIMITIVE_MIRRORED) != 0u);
     }
     return hit;

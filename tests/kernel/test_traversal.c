@@ -89,7 +89,7 @@ static void check_traversal(rt_scene *scene, rt_scene *packed, uint32_t structur
         }
         check_any_hit(world, ray, t);
         rays[i] = ray;
-        hits += isfinite(t);
+        hits += hit.object != NONE;
     }
     check_stream(rays);
     assert_in_range(hits, RAYS / 5, RAYS - RAYS / 50);

@@ -21,9 +21,12 @@ static int add_test(const char *path, const struct stat *status, int type) {
     if (type != FTW_F || !model_format_known(path))
         return 0;
     rt_error error;
-    char *copy = strdup(path);
-    const struct CMUnitTest test = {copy, back_ends_agree, .initial_state = copy};
-    return copy && array_append(&tests, test, &error) ? 0 : -1;
+    struct CMUnitTest *test = array_push(&tests, &error);
+    char *copy = test ? strdup(path) : NULL;
+    if (!copy)
+        return -1;
+    *test = (struct CMUnitTest){copy, back_ends_agree, .initial_state = copy};
+    return 0;
 }
 
 int main(int argc, char **argv) {

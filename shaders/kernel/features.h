@@ -23,24 +23,25 @@
 #define FEATURE_LIGHT_SAMPLING (1u << 12)
 #define FEATURE_LIGHT_TREE (1u << 13) // There is more than one light to choose from.
 #define FEATURE_PLANAR_LIGHTS (1u << 14)
-#define FEATURE_ROUND_LIGHTS (1u << 15)
-#define FEATURE_LAMPS (1u << 16)
-#define FEATURE_TEXTURED_LIGHTS (1u << 17)
+#define FEATURE_HALOS (1u << 15)
+#define FEATURE_ROUND_LIGHTS (1u << 16)
+#define FEATURE_LAMPS (1u << 17)
+#define FEATURE_TEXTURED_LIGHTS (1u << 18)
 
 // Materials
-#define FEATURE_METAL_OR_GLASS (1u << 18)
-#define FEATURE_IMAGE_TEXTURES (1u << 19)
-#define FEATURE_SOLID_TEXTURES (1u << 20) // Checker and marble.
-#define FEATURE_PBR (1u << 21)
-#define FEATURE_PBR_TEXTURES (1u << 22) // Other than colour and emission.
-#define FEATURE_TRANSMISSION (1u << 23)
-#define FEATURE_CLEARCOAT (1u << 24)
-#define FEATURE_SHEEN (1u << 25)
-#define FEATURE_CUTOUTS (1u << 26) // Alpha masks and blending.
+#define FEATURE_METAL_OR_GLASS (1u << 19)
+#define FEATURE_IMAGE_TEXTURES (1u << 20)
+#define FEATURE_SOLID_TEXTURES (1u << 21) // Checker and marble.
+#define FEATURE_PBR (1u << 22)
+#define FEATURE_PBR_TEXTURES (1u << 23) // Other than colour and emission.
+#define FEATURE_TRANSMISSION (1u << 24)
+#define FEATURE_CLEARCOAT (1u << 25)
+#define FEATURE_SHEEN (1u << 26)
+#define FEATURE_CUTOUTS (1u << 27) // Alpha masks and blending.
 
 // View
-#define FEATURE_LENS (1u << 27)    // Defocus or a parallel projection.
-#define FEATURE_PREVIEW (1u << 28) // The integrator is not INTEGRATOR_PATH.
+#define FEATURE_LENS (1u << 28)    // Defocus or a parallel projection.
+#define FEATURE_PREVIEW (1u << 29) // The integrator is not INTEGRATOR_PATH.
 
 // Builds of the kernel that leave features out from the start, and so compile or run faster.
 #define FEATURES_SPHERES (FEATURE_SPHERES | FEATURE_GRID | FEATURE_METAL_OR_GLASS | FEATURE_LENS)

@@ -5,6 +5,7 @@
 #include "kernel/bsdf.h"
 #include "kernel/camera.h"
 #include "kernel/fog.h"
+#include "kernel/halo.h"
 #include "kernel/light_tree.h"
 #include "kernel/lights.h"
 #include "kernel/trace.h"
@@ -22,7 +23,8 @@ STRUCT(Path) {
     vec3 sum;             // Of this path's light and that of the paths before it in its block.
     float pdf;            // Of the ray's direction; 0 if light sampling could not have found it.
     vec3 receiver_normal; // At the ray's origin.
-    uint interior;        // The pbr_materials entry of the solid that the ray is in, or NONE.
+    float steering; // What steering has divided the throughput by. Roulette must not undo that.
+    uint interior;  // The pbr_materials entry of the solid that the ray is in, or NONE.
 };
 
 // Light that counts unless something is in the way.
@@ -30,6 +32,13 @@ STRUCT(Shadow) {
     Ray ray;
     float t_max;
     vec3 radiance;
+};
+
+// What sampling a light gives: a shadow ray, and the share of scattered rays for its halo.
+STRUCT(Aim) {
+    Shadow shadow;
+    uint light;
+    float halo_share;
 };
 
 STRUCT(Shaded) {
@@ -48,6 +57,7 @@ KERNEL Path path_start(vec2 pixel, Sampler random, vec3 sum) {
     path.sum = sum;
     path.pdf = 0.0f;
     path.receiver_normal = splat(0.0f);
+    path.steering = 1.0f;
     path.interior = NONE;
     return path;
 }
@@ -137,24 +147,33 @@ KERNEL Shadow no_shadow(void) {
     return shadow;
 }
 
+KERNEL Aim no_aim(void) {
+    Aim aim;
+    aim.shadow = no_shadow();
+    aim.light = NONE;
+    aim.halo_share = 0.0f;
+    return aim;
+}
+
 // Next-event estimation: aims a shadow ray at one light.
-KERNEL Shadow aim_at_light(Path path, Surface surface, Material material, Bsdf bsdf) {
-    Shadow shadow = no_shadow();
+KERNEL Aim aim_at_light(Path path, Surface surface, Material material, Bsdf bsdf) {
+    Aim aim = no_aim();
     // From just off the surface, as the scattered ray that competes with this one will be.
     vec3 from = surface.at.position + surface.clearance * surface.normal;
     LightChoice choice = choose_light(receiver_at(from, path.receiver_normal),
                                       sample_1d(path.random, DIMENSION_LIGHT_CHOICE));
     if (choice.probability == 0.0f)
-        return shadow;
+        return aim;
     LightSample light = sample_light(choice.light, from, path.ray.time,
                                      sample_2d(path.random, DIMENSION_LIGHT_POINT));
     if (max_component(light.radiance) <= 0.0f)
-        return shadow;
+        return aim;
 
     ScatterValue scatter = bsdf_evaluate(bsdf, light.direction);
     float pdf = choice.probability * light.pdf;
     float weight =
         light.pdf > 0.0f ? mis_weight(pdf, scatter.pdf) / pdf : 1.0f / choice.probability;
+    Shadow shadow;
     shadow.radiance = path.throughput * scatter.value * light.radiance * weight;
     shadow.ray = ray_leaving(surface, light.direction, path.ray.time);
     shadow.ray.target = light.key;
@@ -167,12 +186,16 @@ KERNEL Shadow aim_at_light(Path path, Surface surface, Material material, Bsdf b
         shadow.radiance *= transmittance_inside(
             interior_towards(path, surface, material, light.direction), shadow.t_max);
     }
-    return shadow;
+    aim.shadow = shadow;
+    aim.light = choice.light;
+    if (HAS(FEATURE_HALOS) && light.pdf > 0.0f)
+        aim.halo_share = halo_share(AT(lights, choice.light), scatter.pdf / light.pdf);
+    return aim;
 }
 
 // Russian roulette: a dim path ends or, if it is lucky, grows as much brighter.
 KERNEL Path play_roulette(Path path) {
-    float brightness = max_component(path.throughput);
+    float brightness = max_component(path.throughput) * (HAS(FEATURE_HALOS) ? path.steering : 1.0f);
     path.ended = !(brightness > 0.0f);
     if (path.bounce > 0u && brightness < ROULETTE_THRESHOLD && !path.ended) {
         path.ended = sample_1d(path.random, DIMENSION_ROULETTE) * ROULETTE_THRESHOLD >= brightness;
@@ -181,9 +204,36 @@ KERNEL Path play_roulette(Path path) {
     return path;
 }
 
-KERNEL Path scatter_path(Path path, Surface surface, Material material, Bsdf bsdf) {
+// Mixes the halo into the material's sampling. The pdf stays the material's own, which is what
+// light sampling weighed itself against.
+KERNEL ScatterSample steer(ScatterSample scatter, Sampler random, vec3 from, Bsdf bsdf, Aim aim) {
+    if (sample_1d(random, DIMENSION_HALO) >= aim.halo_share)
+        return scatter;
+    scatter.incoming =
+        sample_halo(AT(lights, aim.light), from, sample_2d(random, DIMENSION_DIRECTION));
+    ScatterValue steered = bsdf_evaluate(bsdf, scatter.incoming);
+    scatter.pdf = steered.pdf;
+    scatter.weight = steered.value / max(steered.pdf, TINY);
+    return scatter;
+}
+
+// How many times likelier steering has made this sample.
+KERNEL float steering_gain(ScatterSample scatter, vec3 from, Aim aim) {
+    float ratio = scatter.pdf > 0.0f
+                      ? halo_pdf(AT(lights, aim.light), from, scatter.incoming) / scatter.pdf
+                      : 0.0f;
+    return mix(1.0f, min(ratio, 1e9f), aim.halo_share);
+}
+
+KERNEL Path scatter_path(Path path, Surface surface, Material material, Bsdf bsdf, Aim aim) {
     ScatterSample scatter = bsdf_sample(bsdf, sample_2d(path.random, DIMENSION_DIRECTION),
                                         sample_1d(path.random, DIMENSION_LOBE));
+    if (HAS(FEATURE_HALOS) && aim.halo_share > 0.0f) {
+        scatter = steer(scatter, path.random, surface.at.position, bsdf, aim);
+        float gain = steering_gain(scatter, surface.at.position, aim);
+        scatter.weight /= gain;
+        path.steering = gain > 1.0f ? gain : path.steering;
+    }
     path.interior = interior_towards(path, surface, material, scatter.incoming);
     path.ray = ray_leaving(surface, scatter.incoming, path.ray.time);
     path.throughput *= scatter.weight;
@@ -220,9 +270,11 @@ KERNEL Shaded shade(Path path, Hit hit) {
     if (!path.ended) {
         Bsdf bsdf = bsdf_at(surface, material, -path.ray.direction);
         path.receiver_normal = bsdf_transmits(bsdf) ? splat(0.0f) : surface.normal;
+        Aim aim = no_aim();
         if (HAS(FEATURE_LIGHT_SAMPLING) && !classic_is_smooth(bsdf.classic))
-            shaded.shadow = aim_at_light(path, surface, material, bsdf);
-        path = scatter_path(path, surface, material, bsdf);
+            aim = aim_at_light(path, surface, material, bsdf);
+        shaded.shadow = aim.shadow;
+        path = scatter_path(path, surface, material, bsdf, aim);
     }
     shaded.path = path;
     return shaded;

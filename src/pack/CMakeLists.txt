@@ -1,4 +1,4 @@
-target_sources(rt_core PRIVATE background.c bounds.c fog.c hierarchy.c lights.c materials.c meshes.c
+target_sources(rt_core PRIVATE background.c bounds.c fog.c halos.c hierarchy.c lights.c materials.c meshes.c
                                objects.c space.c spheres.c textures.c view.c world.c)
 
 

@@ -35,6 +35,7 @@ bool pack_lights(Packer *packer);
 bool pack_fog(Packer *packer);
 bool pack_spheres(Packer *packer);
 bool pack_bvh(Packer *packer);
+void pack_halos(Packer *packer);
 
 // From the object's own coordinates to the world's.
 Affine object_to_world(const Packer *packer, const SceneObject *object);

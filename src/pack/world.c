@@ -37,6 +37,8 @@ rt_world *rt_world_build(const rt_scene *scene, const rt_build_options *options,
                        pack_materials(&packer) && pack_meshes(&packer) && pack_objects(&packer) &&
                        pack_background(&packer) && pack_lights(&packer) && pack_fog(&packer) &&
                        pack_spheres(&packer) && pack_bvh(&packer);
+    if (built)
+        pack_halos(&packer);
     free(packer.mesh_bounds);
     free(packer.balls.items);
     if (!built) {

@@ -138,13 +138,15 @@ static void test_foreign_checkpoints_are_refused(void **state) {
     rig_close(&rig);
 }
 
-static const char *copy_with(Bytes original, const char *old, const char *replacement) {
-    const size_t length = strlen(old);
-    uint8_t *place = memmem(original.data, original.size, old, length);
+// Both texts have the same length.
+static const char *stored_checkpoint_with(const char *old, const char *replacement) {
+    const Bytes bytes = must_read(STORED("checkpoint.exr"));
+    char *place = memmem(bytes.data, bytes.size, old, strlen(old));
     assert_non_null(place);
-    memcpy(place, replacement, length);
-    const char *path = scratch_write("damaged.exr", original.data, original.size);
-    memcpy(place, old, length);
+    while (*replacement)
+        *place++ = *replacement++;
+    const char *path = scratch_write("damaged.exr", bytes.data, bytes.size);
+    free(bytes.data);
     return path;
 }
 
@@ -162,7 +164,8 @@ static void test_damaged_checkpoints_are_refused(void **state) {
         {"rt.record", "rt.wecord", "no record"},
     };
     for (size_t i = 0; i < sizeof edits / sizeof *edits; i++)
-        check_refused(&rig, (rt_plan){.checkpoint = copy_with(good, edits[i][0], edits[i][1])},
+        check_refused(&rig,
+                      (rt_plan){.checkpoint = stored_checkpoint_with(edits[i][0], edits[i][1])},
                       edits[i][2]);
     for (size_t size = 0; size < good.size; size += good.size / 7)
         check_refused(&rig, (rt_plan){.checkpoint = scratch_write("cut.exr", good.data, size)},

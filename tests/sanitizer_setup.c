@@ -9,10 +9,10 @@ EXPORTED int dlclose(void *library) {
     return 0;
 }
 
-// Synchronization validation leaks its record of a queue. This hides nothing of ours: the layer
-// itself reports each Vulkan object that is not destroyed.
+// Synchronization validation leaks its record of a queue, and lavapipe its compiled shaders. This
+// hides nothing of ours: the layer itself reports each Vulkan object that is not destroyed.
 EXPORTED const char *__lsan_default_suppressions(void) {
-    return "leak:libVkLayer_khronos_validation.so";
+    return "leak:libVkLayer_khronos_validation.so\nleak:libvulkan_lvp.so\nleak:libLLVM";
 }
 
 EXPORTED const char *__lsan_default_options(void) {

@@ -1,4 +1,6 @@
 // Drives a back end through a render: rounds, in which each film gets turns, made of batches.
+#include "render/renderer.h"
+
 #include "base/clock.h"
 #include "cpu/tracer.h"
 #include "pack/view.h"
@@ -7,12 +9,6 @@
 #include "render/develop.h"
 #include "render/device.h"
 #include "vulkan/tracer.h"
-
-struct rt_renderer {
-    const rt_device *device;
-    const rt_world *world;
-    Tracer *tracer;
-};
 
 // One render in progress.
 typedef struct {

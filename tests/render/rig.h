@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "render/renderer.h"
 #include "support/check.h"
 #include "support/devices.h"
 #include "support/images.h"
@@ -51,11 +52,18 @@ static inline rt_image *rig_render(Rig *rig, rt_plan plan) {
     return image;
 }
 
+// Makes a batch about 3% of a render of the given samples per pixel, however fast the device is.
+static inline void rig_limit_batches(Rig *rig, uint32_t spp) {
+    Tracer *tracer = rig->renderer->tracer;
+    const uint32_t tiles = tiles_along(rig->settings.width) * tiles_along(rig->settings.height);
+    tracer->most_items = (tiles * spp / tracer->most_block_samples / 32) | 1;
+}
+
 static inline bool cancel_from_second_call(void *calls) {
     return ++*(int *)calls > 1;
 }
 
-// Cancels after one batch. The first is small, so this takes only a small step.
+// Cancels after one batch.
 static inline rt_image *rig_step(Rig *rig, rt_plan plan) {
     int calls = 0;
     const rt_callbacks callbacks = {.should_cancel = cancel_from_second_call, .user = &calls};

@@ -12,6 +12,7 @@ static rt_plan fresh_checkpoint(void) {
 
 static void check_steps_give_same_bytes(Rig *rig, double noise) {
     rt_image *unbroken = rig_render(rig, (rt_plan){.noise = noise});
+    rig_limit_batches(rig, 4 * rig->report.spp);
     rt_plan plan = fresh_checkpoint();
     plan.noise = noise;
     int steps = 0;
@@ -38,8 +39,7 @@ static void test_resuming_is_exact(void **state) {
     check_steps_give_same_bytes(&cpu, 0);
     check_steps_give_same_bytes(&cpu, 0.006);
     rig_close(&cpu);
-    Rig gpu = rig_open(open_vulkan_device(), SMALL_SCENE, 45, 0);
-    gpu.settings.spp = gpu.device->info.software ? 21 : 21000;
+    Rig gpu = rig_open(open_vulkan_device(), SMALL_SCENE, 45, 21);
     check_steps_give_same_bytes(&gpu, 0);
     check_steps_give_same_bytes(&gpu, 1e-6);
     rig_close(&gpu);
@@ -51,12 +51,14 @@ static void test_another_device_goes_on(void **state) {
     Rig rigs[] = {rig_open(open_cpu_device(1), SMALL_SCENE, 45, 200),
                   rig_open(open_vulkan_device(), SMALL_SCENE, 45, 200)};
     rt_image *unbroken = rig_render(&rigs[0], (rt_plan){0});
+    rig_limit_batches(&rigs[0], 200);
+    rig_limit_batches(&rigs[1], 200);
     const rt_plan plan = fresh_checkpoint();
     for (int step = 0; step < 12; step++)
         rt_image_destroy(rig_step(&rigs[step / 3 % 2], plan));
     rt_image *resumed = rig_render(&rigs[0], plan);
     assert_int_equal(rigs[0].report.spp, 200);
-    assert_true(rigs[0].report.resumed_spp > 32);
+    assert_true(rigs[0].report.resumed_spp > 0 && rigs[0].report.resumed_spp < 200);
     // A sample that was skipped or taken twice would show as 1/200 of a pixel.
     assert_near(difference(resumed, unbroken).rmse, 0, 2e-4);
     rt_image_destroy(resumed);
@@ -76,27 +78,25 @@ static VkResult submit_until_lost(VkQueue queue, uint32_t count, const VkSubmitI
 // It is lost while restoring, while tracing and while fetching each half of the film.
 static void test_lost_device_keeps_last_checkpoint(void **state) {
     (void)state;
-    Rig rig = rig_open(open_vulkan_device(), SMALL_SCENE, 45, 0);
-    rig.settings.spp = rig.device->info.software ? 40 : 40000;
+    Rig rig = rig_open(open_vulkan_device(), SMALL_SCENE, 45, 40);
+    rig_limit_batches(&rig, 40);
     rt_image *unbroken = rig_render(&rig, (rt_plan){0});
     VulkanApi *vk = &rig.device->instance->vk;
     real_submit = vk->QueueSubmit;
     rt_plan plan = fresh_checkpoint();
     plan.checkpoint_seconds = 1e-9;
     vk->QueueSubmit = submit_until_lost;
-    submits_left = 3;
-    assert_fails_with(rig_try(&rig, plan, NULL), rig.error, "vkQueueSubmit");
-    const Bytes saved = must_read(plan.checkpoint);
-    for (int submits = 0; submits < 4; submits++) {
+    double resumed = 0;
+    for (int submits = 0; submits < 10; submits++) {
         submits_left = submits;
-        assert_null(rig_try(&rig, plan, NULL));
+        assert_fails_with(rig_try(&rig, plan, NULL), rig.error, "vkQueueSubmit");
         assert_int_equal(rig.error.status, RT_ERROR_DEVICE);
-        assert_file_holds(plan.checkpoint, saved);
+        assert_true(rig.report.resumed_spp >= resumed);
+        resumed = rig.report.resumed_spp;
     }
     vk->QueueSubmit = real_submit;
     assert_same_exr(rig_render(&rig, plan), unbroken);
     assert_true(rig.report.resumed_spp > 0);
-    free(saved.data);
     rig_close(&rig);
 }
 

@@ -68,6 +68,7 @@ static void test_wrong_parts_are_named(void **state) {
     CHECK_REFUSED("absent.exr", a, b, scratch_path("absent.exr"));
     CHECK_REFUSED("text.exr: it is not a whole OpenEXR", scratch_write_text("text.exr", "text"));
     CHECK_REFUSED("\"shard_count\" is 30, not 3", a, save_shard(&rig, "finer", 2, 30));
+    rig_limit_batches(&rig, 3000);
     CHECK_REFUSED("whole.exr: it is not a shard", a,
                   save_scratch(rig_step(&rig, (rt_plan){0}), "whole.exr"));
     const rt_plan last = {.shard = 2, .shard_count = 3};

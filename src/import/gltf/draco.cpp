@@ -42,8 +42,8 @@ ComponentType component_type(draco::DataType type) {
     }
 }
 
-// Even a flat, regular grid takes more room than this.
-constexpr uint64_t MOST_FACES_PER_BYTE = 2048;
+// A flat, regular grid of a million faces, the best case, packs 1,700 into a byte.
+constexpr uint64_t MOST_FACES_PER_BYTE = 8192;
 
 // The decoder fills memory for the counts that the stream states before it reads any face.
 void check_counts(draco::DecoderBuffer buffer) {

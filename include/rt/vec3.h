@@ -15,10 +15,12 @@
 #extension GL_EXT_control_flow_attributes : require
 
 #define KERNEL
+#define KERNEL_APART
 #define STRUCT(Name) struct Name
 #define UNROLL [[unroll]]
 
 #define packed_vec3 vec3
+#define pack(v) (v)
 #define unpack(v) (v)
 #define splat(s) vec3(s)
 #define xyz(v) vec3(v)
@@ -82,6 +84,7 @@ uint lanes_at_most(vec4 a, vec4 b) {
 #include <string.h>
 
 #define KERNEL static inline
+#define KERNEL_APART __attribute__((flatten, noinline, unused)) static
 #define STRUCT(Name)                                                                               \
     typedef struct Name Name;                                                                      \
     struct Name

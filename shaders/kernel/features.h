@@ -42,11 +42,13 @@
 // View
 #define FEATURE_LENS (1u << 28)    // Defocus or a parallel projection.
 #define FEATURE_PREVIEW (1u << 29) // The integrator is not INTEGRATOR_PATH.
+#define FEATURE_HIDDEN_BACKGROUND (1u << 30) // Camera rays that miss are black.
+#define FEATURE_GROUND (1u << 31)
 
 // Builds of the kernel that leave features out from the start, and so compile or run faster.
 #define FEATURES_SPHERES (FEATURE_SPHERES | FEATURE_GRID | FEATURE_METAL_OR_GLASS | FEATURE_LENS)
 #define FEATURES_MODELS                                                                            \
     (~(FEATURE_SPHERES | FEATURE_ELLIPSOIDS | FEATURE_MOTION | FEATURE_FOG | FEATURE_GRID |        \
-       FEATURE_MIXED_BVH | FEATURE_ROUND_LIGHTS | FEATURE_SOLID_TEXTURES | FEATURE_PREVIEW))
+       FEATURE_MIXED_BVH | FEATURE_ROUND_LIGHTS | FEATURE_SOLID_TEXTURES | FEATURE_PREVIEW | FEATURE_GROUND))
 
 #endif

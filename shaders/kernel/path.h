@@ -96,6 +96,8 @@ KERNEL float scattered_share(Path path, uint light, float light_density) {
 }
 
 KERNEL Path leave_scene(Path path) {
+    if (HAS(FEATURE_HIDDEN_BACKGROUND) && path.bounce == 0u)
+        path.throughput = splat(0.0f);
     BackgroundSample sky = background_towards(path.ray.direction);
     if (HAS(FEATURE_ENVIRONMENT) && sky.pdf > 0.0f && was_sampled(path, WORLD.background.light))
         sky.radiance *= scattered_share(path, WORLD.background.light, sky.pdf);
@@ -293,15 +295,6 @@ KERNEL Path connect(Path path, Shadow shadow) {
     if (shadow_matters(shadow) && !is_blocked(shadow.ray, shadow.t_max))
         return add_light(path, shadow_light(shadow));
     return path;
-}
-
-KERNEL Path show_normal(Path path, Hit hit) {
-    if (hit.object == NONE)
-        return leave_scene(path);
-    Surface surface = surface_at(path.ray, hit);
-    vec3 normal = shading_normal(surface, AT(materials, surface.material), -path.ray.direction);
-    path.ended = true;
-    return add_light(path, max(0.5f + (surface.front ? 0.5f : -0.5f) * normal, splat(0.0f)));
 }
 
 #endif

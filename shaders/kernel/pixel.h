@@ -9,7 +9,7 @@
 #define KERNEL_PIXEL_H
 
 #include "kernel/batch.h"
-#include "kernel/path.h"
+#include "kernel/passes.h"
 
 KERNEL vec3 gradient_at(uint x, uint y) {
     return vec3(to_float(x) / to_float(VIEW.width),
@@ -88,10 +88,8 @@ KERNEL vec3 trace_preview(uint x, uint y, uint first_sample, uint end_sample) {
         return gradient_at(x, y) * to_float(end_sample - first_sample);
     Pixel pixel = pixel_at(x, y);
     vec3 sum = splat(0.0f);
-    for (uint i = first_sample; i < end_sample; i++) {
-        Path path = path_start(pixel.corner, sampler_start(pixel.hash, i), sum);
-        sum = show_normal(path, intersect(path)).sum;
-    }
+    for (uint i = first_sample; i < end_sample; i++)
+        sum += pass_sample(pixel.corner, sampler_start(pixel.hash, i));
     return sum;
 }
 

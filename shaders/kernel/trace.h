@@ -29,6 +29,11 @@ KERNEL Hit trace(Ray ray, float t_max, bool any_hit) {
     return hit;
 }
 
+// For code that is seldom hot, and would take long to compile with a copy at every call.
+KERNEL_APART Hit trace_apart(Ray ray, float t_max, bool any_hit) {
+    return trace(ray, t_max, any_hit);
+}
+
 KERNEL Hit closest_hit(Ray ray) {
     return trace(ray, FAR, false);
 }

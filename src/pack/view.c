@@ -9,6 +9,20 @@ _Static_assert(RT_INTEGRATOR_PATH == INTEGRATOR_PATH &&
                    RT_INTEGRATOR_GRADIENT == INTEGRATOR_GRADIENT,
                "the kernel numbers integrators as the API does");
 
+static bool check_presentation(const rt_settings *settings, rt_error *error) {
+    const rt_ground *ground = &settings->ground;
+    if (settings->passes >= 2 * RT_PASS_GUIDES)
+        return fail(error, RT_ERROR_ARGUMENT, "there are no passes %#x", settings->passes);
+    // Written so that NaN is refused.
+    if (!(ground->radius >= 0 &&
+          ground->radius + fabs(ground->height) + point_length(point_load(ground->center)) <
+              10 * MAX_COORDINATE))
+        return fail(error, RT_ERROR_ARGUMENT, "the ground's place or radius is out of range");
+    return settings->integrator != RT_INTEGRATOR_GRADIENT ||
+           !(settings->passes || settings->transparent || ground->radius > 0) ||
+           fail(error, RT_ERROR_ARGUMENT, "the gradient has no background, ground or passes");
+}
+
 static bool check_settings(const rt_settings *settings, rt_error *error) {
     if (settings->spp < 1 || settings->spp > MAX_SPP)
         return fail(error, RT_ERROR_ARGUMENT, "spp must be from 1 to %d", MAX_SPP);
@@ -17,7 +31,7 @@ static bool check_settings(const rt_settings *settings, rt_error *error) {
     if (settings->integrator > RT_INTEGRATOR_GRADIENT)
         return fail(error, RT_ERROR_ARGUMENT, "there is no integrator %u", settings->integrator);
     return image_check_size(settings->width, settings->height, error) &&
-           camera_check(&settings->camera, error);
+           camera_check(&settings->camera, error) && check_presentation(settings, error);
 }
 
 static packed_vec3 packed_scaled(Point direction, double size) {
@@ -46,6 +60,7 @@ bool pack_view(const rt_world *world, const rt_settings *settings, View *view, u
         return fail(error, RT_ERROR_ARGUMENT,
                     "camera: its distance, focus or lens is out of all proportion to the objects");
 
+    const rt_ground *ground = &settings->ground;
     *view = (View){
         .eye = pack(eye),
         .forward = packed_scaled(forward, focus),
@@ -59,8 +74,31 @@ bool pack_view(const rt_world *world, const rt_settings *settings, View *view, u
         .depth = settings->depth,
         .seed = settings->seed,
         .integrator = settings->integrator,
+        .ground_center = pack(world_point(world, point_load(ground->center))),
+        .ground_radius = (float)(ground->radius / world->unit),
+        .ground_height = world_point(world, (Point){{0, ground->height, 0}})[1],
     };
     *features = world->features | (parallel || lens > 0 ? FEATURE_LENS : 0) |
-                (settings->integrator != RT_INTEGRATOR_PATH ? FEATURE_PREVIEW : 0);
+                (settings->transparent || ground->radius > 0 ? FEATURE_HIDDEN_BACKGROUND : 0);
     return true;
+}
+
+// All the passes of a view get the same features, so that they cost one more pipeline in all, and
+// only those that some pass needs, so that it compiles quickly.
+uint32_t integrator_features(uint32_t integrator, uint32_t features, const rt_settings *settings) {
+    if (integrator == INTEGRATOR_PATH)
+        return features;
+    const uint32_t lighting = FEATURE_LIGHT_SAMPLING | FEATURE_LIGHT_TREE | FEATURE_PLANAR_LIGHTS |
+                              FEATURE_ROUND_LIGHTS | FEATURE_LAMPS | FEATURE_TEXTURED_LIGHTS;
+    const uint32_t scattering =
+        FEATURE_METAL_OR_GLASS | FEATURE_TRANSMISSION | FEATURE_CLEARCOAT | FEATURE_SHEEN;
+    const uint32_t shading =
+        FEATURE_PBR | FEATURE_PBR_TEXTURES | FEATURE_SOLID_TEXTURES | FEATURE_ENVIRONMENT;
+    const bool has_ground = settings->ground.radius > 0;
+    const bool shades = has_ground || settings->integrator != RT_INTEGRATOR_PATH ||
+                        settings->passes & (RT_PASS_NORMAL | RT_PASS_ALBEDO | RT_PASS_GUIDES);
+    const uint32_t unused = (has_ground ? 0 : lighting) | (shades ? 0 : shading) |
+                            (settings->passes & RT_PASS_GUIDES ? 0 : scattering) |
+                            (integrator == INTEGRATOR_DEPTH_AND_ID ? FEATURE_FOG : 0);
+    return (features & ~unused) | FEATURE_PREVIEW | (has_ground ? FEATURE_GROUND : 0);
 }

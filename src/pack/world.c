@@ -23,7 +23,7 @@ ASSERT_ROWS(Texture, 5);
 ASSERT_ROWS(Light, 5);
 ASSERT_ROWS(LightCluster, 3);
 ASSERT_ROWS(Background, 3);
-ASSERT_ROWS(View, 6);
+ASSERT_ROWS(View, 8);
 _Static_assert(offsetof(WideNode, x) == 32, "a node's planes follow two rows");
 
 rt_world *rt_world_build(const rt_scene *scene, const rt_build_options *options, rt_error *error) {

@@ -47,6 +47,11 @@ static const Field setting_fields[] = {
     {"aperture", SETTING(camera.aperture), .type = REAL},
     {"focus", SETTING(camera.focus), .type = REAL},
     {"ortho_height", SETTING(camera.ortho_height), .type = REAL},
+    {"passes", SETTING(passes), RANGE(0, 2 * RT_PASS_GUIDES - 1)},
+    {"transparent", SETTING(transparent), .type = FLAG},
+    {"ground_radius", SETTING(ground.radius), .type = REAL},
+    {"ground_center", SETTING(ground.center), .type = TRIPLE},
+    {"ground_height", SETTING(ground.height), .type = REAL},
     {"shard_count", RECIPE(shard_count), RANGE(0, MAX_SPP)},
     {0},
 };

@@ -1,37 +1,71 @@
 #include "render/reel.h"
 
-static uint32_t shard_start(const Recipe *recipe, uint32_t shard) {
-    return (uint32_t)((uint64_t)recipe->settings.spp * shard / max(recipe->shard_count, 1u));
+// Passes converge sooner than the colour. The denoiser leaves alpha alone, so a shadow has to be
+// smooth even beside a colour of few samples.
+enum { MOST_PASS_SAMPLES = 64, LEAST_GROUND_SAMPLES = 64, MOST_GROUND_SAMPLES = 1024 };
+
+static uint32_t shard_start(const Recipe *recipe, uint32_t shard, uint32_t samples) {
+    return (uint32_t)((uint64_t)samples * shard / max(recipe->shard_count, 1u));
 }
 
-// A film that takes the samples below `limit`, or this shard's part of them.
+// A film that takes this many samples, or this shard's part of them.
 static Exposure exposure_create(const Recipe *recipe, const char *name, uint32_t integrator,
-                                uint32_t limit) {
+                                uint32_t samples) {
     const rt_settings *settings = &recipe->settings;
-    const uint32_t first = min(shard_start(recipe, recipe->shard), limit);
+    const uint32_t first = shard_start(recipe, recipe->shard, samples);
     return (Exposure){
         .name = name,
         .integrator = integrator,
         .seed = settings->seed,
         .first_sample = first,
-        .end_sample = min(shard_start(recipe, recipe->shard + 1), limit),
+        .end_sample = shard_start(recipe, recipe->shard + 1, samples),
         .schedule = schedule_empty(settings->width, settings->height, first),
     };
 }
 
+// A film that takes all samples, or shares them with the twin that follows it.
+static void add_twins(const Recipe *recipe, Exposure films[2], const char *name,
+                      const char *twin_name, uint32_t integrator) {
+    // Every sample of the gradient is the same, and averaging them would only round it.
+    const uint32_t spp = integrator == INTEGRATOR_GRADIENT ? 1 : recipe->settings.spp;
+    const uint32_t twin_spp = recipe->measures_noise ? spp / 2 : 0;
+    films[0] = exposure_create(recipe, name, integrator, spp - twin_spp);
+    if (twin_spp) {
+        films[1] = exposure_create(recipe, twin_name, integrator, twin_spp);
+        films[1].seed ^= 0x9e3779b9u;
+    }
+}
+
+static void add_passes(const Recipe *recipe, Exposure *films) {
+    const uint32_t passes = recipe->settings.passes;
+    const uint32_t spp = min(recipe->settings.spp, (uint32_t)MOST_PASS_SAMPLES);
+    if (passes & (RT_PASS_DEPTH | RT_PASS_ID))
+        films[FILM_DEPTH_AND_ID] = exposure_create(recipe, "centre", INTEGRATOR_DEPTH_AND_ID, 1);
+    if (passes & RT_PASS_NORMAL)
+        films[FILM_NORMAL] = exposure_create(recipe, "normal", INTEGRATOR_NORMAL_VECTOR, spp);
+    if (passes & RT_PASS_ALBEDO)
+        films[FILM_ALBEDO] = exposure_create(recipe, "albedo", INTEGRATOR_ALBEDO, spp);
+    if (passes & RT_PASS_GUIDES) {
+        films[FILM_GUIDE_NORMAL] =
+            exposure_create(recipe, "guide_normal", INTEGRATOR_GUIDE_NORMAL, spp);
+        films[FILM_GUIDE_ALBEDO] =
+            exposure_create(recipe, "guide_albedo", INTEGRATOR_GUIDE_ALBEDO, spp);
+    }
+}
+
 Reel reel_create(const Recipe *recipe) {
     const rt_settings *settings = &recipe->settings;
-    // Every sample of the gradient is the same, and averaging them would only round it.
-    const uint32_t spp = settings->integrator == RT_INTEGRATOR_GRADIENT ? 1 : settings->spp;
-    const uint32_t twin_spp = recipe->measures_noise ? spp / 2 : 0;
-
     Reel reel = {.recipe = *recipe};
     Exposure *films = reel.exposures;
-    films[FILM_COLOR] = exposure_create(recipe, "color", settings->integrator, spp - twin_spp);
-    if (twin_spp) {
-        films[FILM_TWIN] = exposure_create(recipe, "twin", settings->integrator, twin_spp);
-        films[FILM_TWIN].seed ^= 0x9e3779b9u;
-    }
+    add_twins(recipe, &films[FILM_COLOR], "color", "twin", settings->integrator);
+    if (settings->transparent || settings->ground.radius > 0)
+        add_twins(recipe, &films[FILM_BEHIND], "behind", "behind_twin",
+                  settings->transparent ? INTEGRATOR_OPENNESS : INTEGRATOR_BACKDROP);
+    if (settings->ground.radius > 0)
+        films[FILM_GROUND] = exposure_create(
+            recipe, "ground", INTEGRATOR_GROUND,
+            clamp(settings->spp, (uint32_t)LEAST_GROUND_SAMPLES, (uint32_t)MOST_GROUND_SAMPLES));
+    add_passes(recipe, films);
     return reel;
 }
 

@@ -29,6 +29,15 @@ typedef enum {
     // Half of the colour's samples, from another seed. Halves of one low-discrepancy sequence
     // would not do for measuring noise: their errors are made to cancel.
     FILM_TWIN,
+    // What the camera rays of those two see if they miss, where the colour leaves that out.
+    FILM_BEHIND,
+    FILM_BEHIND_TWIN,
+    FILM_GROUND,
+    FILM_DEPTH_AND_ID,
+    FILM_NORMAL,
+    FILM_ALBEDO,
+    FILM_GUIDE_NORMAL,
+    FILM_GUIDE_ALBEDO,
     FILM_COUNT,
 } FilmKind;
 

@@ -65,7 +65,7 @@ static bool load(Render *render, const Exposure *exposure, rt_error *error) {
     view.integrator = exposure->integrator;
     view.seed = exposure->seed;
     const uint32_t features =
-        render->features | (view.integrator != INTEGRATOR_PATH ? FEATURE_PREVIEW : 0);
+        integrator_features(view.integrator, render->features, &render->reel.recipe.settings);
 
     Tracer *tracer = render->tracer;
     const double start = clock_ms();

@@ -65,7 +65,7 @@ static vec3 view_at(float cosine) {
     return direction_at(cosine, 0.57f);
 }
 
-static float fraction(double x) {
+static float wrapped(double x) {
     return min((float)(x - floor(x)), BELOW_ONE);
 }
 
@@ -75,8 +75,8 @@ static vec3 albedo_of(PbrParameters material, vec3 outgoing, int count) {
     vec3 sum = splat(0);
     for (int i = 0; i < count; i++) {
         vec2 u =
-            vec2(fraction(0.5 + i * 0.7548776662466927), fraction(0.5 + i * 0.5698402909980532));
-        sum += pbr_sample(lobes, outgoing, u, fraction((i + 0.5) / count)).weight;
+            vec2(wrapped(0.5 + i * 0.7548776662466927), wrapped(0.5 + i * 0.5698402909980532));
+        sum += pbr_sample(lobes, outgoing, u, wrapped((i + 0.5) / count)).weight;
     }
     return sum / to_float(count);
 }
@@ -227,7 +227,7 @@ static void the_table_holds_the_albedo_of_the_roughest_metal(void **state) {
 
 // One of the two ends, a value next to one, or anything between.
 static float extreme_unit(uint64_t *seed) {
-    float any = fraction(random_unit(seed));
+    float any = wrapped(random_unit(seed));
     const float choices[] = {0, 1, pow(1e-38f, any), 1 - pow(1e-8f, any), any, any};
     return choices[(int)(random_unit(seed) * 6)];
 }

@@ -47,3 +47,17 @@ build() {
 place_program() {
     install --compare "$root/$1/rt" "$root/rt"
 }
+
+# install_denoiser: Debian 12 has no Open Image Denoise, so the tests use conda-forge's.
+install_denoiser() {
+    local folder=$root/build-denoiser
+    if [[ -e $folder/lib/libOpenImageDenoise.so.2 ]]; then return; fi
+    if ! command -v micromamba >/dev/null; then
+        echo "The denoising test will fail: it needs Open Image Denoise 2 in $folder/lib."
+        echo "Install micromamba and run this again, or unpack a release of it there."
+        return
+    fi
+    echo "Installing: openimagedenoise, into $folder"
+    micromamba create --quiet --yes --prefix "$folder" --override-channels --channel conda-forge \
+        'openimagedenoise=2'
+} >&2 </dev/null

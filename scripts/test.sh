@@ -5,6 +5,7 @@ set -euo pipefail
 source "$(dirname "$(readlink -f "$0")")/setup.sh"
 
 install_packages run test
+install_denoiser
 build build -DRT_BUILD_TESTS=ON "$@"
 place_program build
 ctest --test-dir "$root/build" --parallel "$(nproc)" --output-on-failure --no-tests=error

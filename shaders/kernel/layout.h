@@ -1,5 +1,5 @@
 // A packed world and a view of it, as both back ends read them. Every struct is made of 16-byte
-// rows, so that C, std140 and std430 agree on it; src/pack/layout_check.c asserts the sizes.
+// rows, so that C, std140 and std430 agree on it; src/pack/world.c asserts the sizes.
 //
 // Packing moves the scene to the origin and scales it by a power of two to about unit size. All
 // positions and lengths here are in that space.
@@ -266,7 +266,7 @@ STRUCT(View) {
     packed_vec3 ground_center; // Of a sphere round the objects.
     float ground_radius;
     float ground_height;
-    uint spare;
+    float scene_unit; // The world's unit of length in the scene's.
     uvec2 unused;
 };
 

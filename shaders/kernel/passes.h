@@ -29,7 +29,7 @@ KERNEL vec3 depth_and_id(Ray ray, Hit hit) {
     uint id = 1u + (hit.object < SHAPE_BIT ? AT(sphere_details, hit.object).id
                                            : AT(shapes, hit.object ^ SHAPE_BIT).id);
     float depth = hit.t * dot(ray.direction, normalize(unpack(VIEW.forward)));
-    return vec3(depth * WORLD.scene_unit, to_float(id >> 16), to_float(id & 0xffffu));
+    return vec3(depth * VIEW.scene_unit, to_float(id >> 16), to_float(id & 0xffffu));
 }
 
 KERNEL vec3 show_hit(Path path, Hit hit) {

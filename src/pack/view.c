@@ -77,6 +77,7 @@ bool pack_view(const rt_world *world, const rt_settings *settings, View *view, u
         .ground_center = pack(world_point(world, point_load(ground->center))),
         .ground_radius = (float)(ground->radius / world->unit),
         .ground_height = world_point(world, (Point){{0, ground->height, 0}})[1],
+        .scene_unit = (float)world->unit,
     };
     *features = world->features | (parallel || lens > 0 ? FEATURE_LENS : 0) |
                 (settings->transparent || ground->radius > 0 ? FEATURE_HIDDEN_BACKGROUND : 0);
@@ -89,7 +90,8 @@ uint32_t integrator_features(uint32_t integrator, uint32_t features, const rt_se
     if (integrator == INTEGRATOR_PATH)
         return features;
     const uint32_t lighting = FEATURE_LIGHT_SAMPLING | FEATURE_LIGHT_TREE | FEATURE_PLANAR_LIGHTS |
-                              FEATURE_ROUND_LIGHTS | FEATURE_LAMPS | FEATURE_TEXTURED_LIGHTS;
+                              FEATURE_HALOS | FEATURE_ROUND_LIGHTS | FEATURE_LAMPS |
+                              FEATURE_TEXTURED_LIGHTS;
     const uint32_t scattering =
         FEATURE_METAL_OR_GLASS | FEATURE_TRANSMISSION | FEATURE_CLEARCOAT | FEATURE_SHEEN;
     const uint32_t shading =

@@ -18,7 +18,7 @@ struct rt_world {
     uint32_t features;
     Point origin; // Where the world's origin is in the scene.
     double unit;  // The world's unit of length in the scene's: a power of two.
-#define DECLARE_ARRAY(Type, name) ARRAY(Type) name;
+#define DECLARE_ARRAY(Type, name) ARRAY(Type) name; // NOLINT(bugprone-macro-parentheses)
     WORLD_ARRAYS(DECLARE_ARRAY)
 #undef DECLARE_ARRAY
 };

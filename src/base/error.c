@@ -1,5 +1,6 @@
 #include "base/error.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -12,6 +13,10 @@ void error_set(rt_error *error, rt_status status, const char *format, ...) {
     text_format_line(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
     error->status = status;
+}
+
+void error_set_system(rt_error *error, int code) {
+    error_set(error, code == ENOMEM ? RT_ERROR_MEMORY : RT_ERROR_IO, "%s", strerror(code));
 }
 
 void error_prefix(rt_error *error, const char *format, ...) {

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -12,7 +11,7 @@
 static bool read_regular(int descriptor, Bytes *content, rt_error *error) {
     struct stat status;
     if (fstat(descriptor, &status) != 0)
-        return fail(error, RT_ERROR_IO, "%s", strerror(errno));
+        return fail_system(error, errno);
     if (!S_ISREG(status.st_mode))
         return fail(error, RT_ERROR_IO, "not a regular file");
     if (status.st_size > MAX_FILE_BYTES)
@@ -24,8 +23,10 @@ static bool read_regular(int descriptor, Bytes *content, rt_error *error) {
         return false;
     while (content->size < size) {
         const ssize_t got = read(descriptor, content->data + content->size, size - content->size);
-        if (got <= 0)
-            return fail(error, RT_ERROR_IO, "%s", got ? strerror(errno) : "it shrank meanwhile");
+        if (got < 0)
+            return fail_system(error, errno);
+        if (got == 0)
+            return fail(error, RT_ERROR_IO, "it shrank meanwhile");
         content->size += (size_t)got;
     }
     return true;
@@ -35,8 +36,10 @@ bool file_read(const char *path, Bytes *content, rt_error *error) {
     *content = (Bytes){0};
     // Without O_NONBLOCK, opening a pipe waits for a writer.
     const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (descriptor < 0)
-        return fail(error, RT_ERROR_IO, "cannot read %s: %s", path, strerror(errno));
+    if (descriptor < 0) {
+        error_set_system(error, errno);
+        return fail_within(error, "cannot read %s", path);
+    }
 
     const bool done = read_regular(descriptor, content, error);
     close(descriptor);

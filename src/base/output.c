@@ -19,8 +19,7 @@ static bool refuse(int reason) {
 }
 
 static bool report(const char *path, rt_error *error) {
-    const int reason = errno;
-    error_set(error, RT_ERROR_IO, "%s", strerror(reason));
+    error_set_system(error, errno);
     return fail_within(error, "cannot write %s", path);
 }
 

@@ -61,7 +61,7 @@ static bool read_jpeg(tjhandle jpeg, const uint8_t *data, size_t size, Bitmap *b
 bool decode_jpeg(const uint8_t *data, size_t size, Bitmap *bitmap, rt_error *error) {
     tjhandle jpeg = tjInitDecompress();
     if (!jpeg)
-        return fail(error, RT_ERROR_MEMORY, "out of memory");
+        return fail_memory(error);
     const bool decoded = read_jpeg(jpeg, data, size, bitmap, error);
     tjDestroy(jpeg);
     return decoded;

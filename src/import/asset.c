@@ -40,13 +40,11 @@ static bool fail_outside(rt_error *error) {
                 "--asset-root widens the tree");
 }
 
-static bool fail_system(int code, rt_error *error) {
-    return fail(error, RT_ERROR_IO, "%s", strerror(code));
-}
-
 static bool resolve_folder(const char *folder, char resolved[PATH_MAX], rt_error *error) {
-    if (!realpath(folder, resolved))
-        return fail(error, RT_ERROR_IO, "folder %s: %s", folder, strerror(errno));
+    if (!realpath(folder, resolved)) {
+        error_set_system(error, errno);
+        return fail_within(error, "folder %s", folder);
+    }
     if (strcmp(resolved, "/") == 0)
         resolved[0] = '\0';
     return true;
@@ -71,7 +69,7 @@ static void go_up(char *path) {
 static bool follow_first(Walk *walk, const char *path, rt_error *error) {
     const size_t length = strlen(path), rest_size = strlen(walk->rest) + 1;
     if (length + rest_size > sizeof walk->rest)
-        return fail_system(ENAMETOOLONG, error);
+        return fail_system(error, ENAMETOOLONG);
     memmove(walk->rest + length, walk->rest, rest_size);
     memcpy(walk->rest, path, length);
     if (path[0] == '/')
@@ -80,13 +78,13 @@ static bool follow_first(Walk *walk, const char *path, rt_error *error) {
 }
 
 // Of several spellings in the folder it takes the lowest, whatever order they are listed in.
-static void adopt_letter_case(Walk *walk) {
+static bool adopt_letter_case(Walk *walk, rt_error *error) {
     char *name = strrchr(walk->here, '/') + 1;
     char folder[PATH_MAX];
     snprintf(folder, sizeof folder, "%.*s", (int)(name - walk->here), walk->here);
     DIR *listing = opendir(folder);
     if (!listing)
-        return;
+        return fail_system(error, errno);
     const size_t length = strlen(name);
     bool found = false;
     for (const struct dirent *entry = readdir(listing); entry; entry = readdir(listing))
@@ -95,21 +93,22 @@ static void adopt_letter_case(Walk *walk) {
             found = true;
         }
     closedir(listing);
+    return true;
 }
 
 static bool go_down(Walk *walk, rt_error *error) {
     if (!is_inside(walk))
         return is_on_the_way_in(walk) || fail_outside(error);
     struct stat status;
-    if (walk->any_case && lstat(walk->here, &status) != 0)
-        adopt_letter_case(walk);
+    if (walk->any_case && lstat(walk->here, &status) != 0 && !adopt_letter_case(walk, error))
+        return false;
 
     char target[PATH_MAX];
     const ssize_t length = readlink(walk->here, target, sizeof target - 1);
     if (length < 0)
-        return errno == EINVAL || fail_system(errno, error); // EINVAL: there, and not a link.
+        return errno == EINVAL || fail_system(error, errno); // EINVAL: there, and not a link.
     if (++walk->links > MAX_LINKS)
-        return fail_system(ELOOP, error);
+        return fail_system(error, ELOOP);
     target[length] = '\0';
     go_up(walk->here);
     return follow_first(walk, target, error);
@@ -121,7 +120,7 @@ static bool take_step(Walk *walk, rt_error *error) {
     const bool only_dots = length <= 2 && strspn(name, ".") == length;
     if (!only_dots) {
         if (used + length + 2 > sizeof walk->here)
-            return fail_system(ENAMETOOLONG, error);
+            return fail_system(error, ENAMETOOLONG);
         snprintf(walk->here + used, length + 2, "/%.*s", (int)length, name);
     } else if (length == 2) {
         go_up(walk->here);
@@ -162,14 +161,30 @@ bool asset_find(const ModelFile *model, const char *name, char found[PATH_MAX], 
     return true;
 }
 
-static bool walk_to_any_tail(Walk *walk, const char *from, const char *path, rt_error *error) {
-    if (walk_to(walk, from, path, error))
+// Tries one more place after a failure. The first error is the one that explains.
+static bool try_also(Walk *walk, const char *from, const char *path, rt_error *error) {
+    rt_error cause;
+    if (error->status == RT_ERROR_MEMORY)
+        return false;
+    if (walk_to(walk, from, path, &cause))
         return true;
-    rt_error ignored; // The whole path's error is the one that explains.
+    if (cause.status == RT_ERROR_MEMORY)
+        *error = cause;
+    return false;
+}
+
+static bool try_tails(Walk *walk, const char *from, const char *path, rt_error *error) {
     for (const char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/'))
-        if (walk_to(walk, from, slash + 1, &ignored))
+        if (try_also(walk, from, slash + 1, error))
             return true;
     return false;
+}
+
+static bool search_from(Walk *walk, const char *beside, const char *path, rt_error *error) {
+    if (walk_to(walk, beside, path, error) || try_tails(walk, beside, path, error))
+        return true;
+    return strcmp(beside, walk->folder) != 0 && (try_also(walk, walk->folder, path, error) ||
+                                                 try_tails(walk, walk->folder, path, error));
 }
 
 bool asset_search(const ModelFile *model, const char *referrer, const char *name,
@@ -185,9 +200,7 @@ bool asset_search(const ModelFile *model, const char *referrer, const char *name
     if (referrer)
         go_up(beside);
 
-    rt_error ignored;
-    if (!walk_to_any_tail(&walk, beside, path, error) &&
-        (strcmp(beside, walk.folder) == 0 || !walk_to_any_tail(&walk, walk.folder, path, &ignored)))
+    if (!search_from(&walk, beside, path, error))
         return fail_within(error, "cannot read %s", name);
     memcpy(found, walk.here, sizeof walk.here);
     return true;

@@ -37,11 +37,9 @@ MappedMaterial mapped_material_default(void) {
 }
 
 static bool warn_of_texture(const MapImages *images, const rt_error *cause, rt_error *error) {
-    if (cause->status != RT_ERROR_MEMORY)
-        return scene_warn(images->scene, error, "%s: skipped a texture: %s", images->file->path,
-                          cause->message);
-    *error = *cause;
-    return false;
+    return error_is_tolerable(cause, error) &&
+           scene_warn(images->scene, error, "%s: skipped a texture: %s", images->file->path,
+                      cause->message);
 }
 
 bool maps_find(MapImages *images, const char *referrer, Word name, uint32_t *image,

@@ -217,22 +217,28 @@ static bool read_namesake_library(MtlReader *reader, rt_error *error) {
     const char *dot = strrchr(stem, '.');
     char name[PATH_MAX], path[PATH_MAX];
     snprintf(name, sizeof name, "%.*s.mtl", dot ? (int)(dot - stem) : PATH_MAX, stem);
-    rt_error ignored;
-    return !asset_search(file, NULL, name, path, &ignored) || read_library(reader, path, error);
+    rt_error cause;
+    return asset_search(file, NULL, name, path, &cause) ? read_library(reader, path, error)
+                                                        : error_is_tolerable(&cause, error);
+}
+
+static bool read_named_library(MtlReader *reader, const char *name, rt_error *error) {
+    const ModelFile *file = reader->images.file;
+    char path[PATH_MAX];
+    rt_error cause;
+    if (asset_search(file, NULL, name, path, &cause))
+        return read_library(reader, path, error);
+    return error_is_tolerable(&cause, error) &&
+           scene_warn(reader->images.scene, error, "%s: skipped a material library: %s", file->path,
+                      cause.message);
 }
 
 static bool read_libraries(MtlReader *reader, const Names *libraries, rt_error *error) {
     const ModelFile *file = reader->images.file;
     rt_scene *scene = reader->images.scene;
-    for (size_t i = 0; i < libraries->list.count; i++) {
-        char path[PATH_MAX];
-        rt_error cause;
-        if (asset_search(file, NULL, libraries->list.items[i], path, &cause)
-                ? !read_library(reader, path, error)
-                : !scene_warn(scene, error, "%s: skipped a material library: %s", file->path,
-                              cause.message))
+    for (size_t i = 0; i < libraries->list.count; i++)
+        if (!read_named_library(reader, libraries->list.items[i], error))
             return false;
-    }
     if (reader->materials.count < reader->used->list.count && !read_namesake_library(reader, error))
         return false;
     for (size_t i = 0; i < reader->used->list.count; i++)

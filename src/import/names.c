@@ -34,7 +34,7 @@ bool names_number(Names *names, Word name, uint32_t *number, rt_error *error) {
     entry->number = *number = (uint32_t)names->list.count;
     if (!tsearch(entry, &names->tree, compare_entries)) {
         free(entry);
-        return fail(error, RT_ERROR_MEMORY, "out of memory");
+        return fail_memory(error);
     }
     names->list.items[names->list.count++] = entry->text;
     return true;

@@ -67,6 +67,6 @@ bool rt_scene_add_material(rt_scene *scene, const rt_material *material, uint32_
         return fail(error, RT_ERROR_ARGUMENT, "material: a number is not finite");
     json_t *definition = define(material);
     if (!definition)
-        return fail(error, RT_ERROR_MEMORY, "out of memory");
+        return fail_memory(error);
     return add_definition(scene, definition, index, error) || fail_as_argument(error);
 }

@@ -11,7 +11,7 @@ uint32_t name_table_find(const json_t *table, const char *name) {
 
 bool name_table_add(json_t *table, const char *name, size_t index, rt_error *error) {
     if (json_object_set_new(table, name, json_integer((json_int_t)index)) != 0)
-        return fail(error, RT_ERROR_MEMORY, "out of memory");
+        return fail_memory(error);
     return true;
 }
 

@@ -116,6 +116,19 @@ static void polygon_files(void **state) {
     fail_each_allocation(SEED("text.stl"), "out.pfm");
 }
 
+#define TRIANGLE "v 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl a\nf 1 2 3\n"
+
+// Each of these is found only by listing a folder, which allocates.
+static void files_named_in_another_letter_case(void **state) {
+    (void)state;
+    scratch_write_text("parts/red.mtl", "newmtl a\nmap_Kd old/maps/RED.PPM\n");
+    scratch_write_text("maps/red.ppm", "P3 1 1 255 255 0 0\n");
+    fail_each_allocation(scratch_write_text("named.obj", "mtllib PARTS/red.mtl\n" TRIANGLE),
+                         "out.pfm");
+    scratch_write_text("namesake.MTL", "newmtl a\nKd 1 0 0\n");
+    fail_each_allocation(scratch_write_text("namesake.obj", TRIANGLE), "out.pfm");
+}
+
 static void textures_in_every_format(void **state) {
     (void)state;
     // Not lossless WebP: libwebp 1.2 crashes if it cannot allocate its Huffman tables.
@@ -127,9 +140,7 @@ static void textures_in_every_format(void **state) {
         scratch_write("texture", image.data, image.size);
         free(image.data);
         scratch_write_text("textured.mtl", "newmtl a\nmap_Kd texture\n");
-        fail_each_allocation(
-            scratch_write_text("textured.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl a\nf 1 2 3\n"),
-            "out.pfm");
+        fail_each_allocation(scratch_write_text("textured.obj", TRIANGLE), "out.pfm");
     }
 }
 
@@ -139,6 +150,7 @@ int main(void) {
         cmocka_unit_test(scene_files),
         cmocka_unit_test(gltf_files),
         cmocka_unit_test(polygon_files),
+        cmocka_unit_test(files_named_in_another_letter_case),
         cmocka_unit_test(textures_in_every_format),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -15,10 +15,6 @@ static const json_t *instance_attributes(const json_t *node) {
     return property(property_extension(node, "EXT_mesh_gpu_instancing"), "attributes");
 }
 
-static bool no_memory(rt_error *error) {
-    return fail(error, RT_ERROR_MEMORY, "out of memory");
-}
-
 // These three only estimate: what is wrong with the file is reported when it is read in earnest.
 static const json_t *entry_of(const Document *document, const char *list, const json_t *reference) {
     Item item = {0};
@@ -61,7 +57,7 @@ bool meshes_create(Meshes *meshes, const Node *nodes, Textures *textures, rt_err
     meshes->shared_runs = ALLOCATE(PrimitiveRun, document_count(document, "meshes"), error);
     meshes->materials = ALLOCATE(MaterialEntry, document_count(document, "materials") + 1, error);
     meshes->by_geometry = json_object();
-    return meshes->shared_runs && meshes->materials && (meshes->by_geometry || no_memory(error));
+    return meshes->shared_runs && meshes->materials && (meshes->by_geometry || fail_memory(error));
 }
 
 void meshes_free(Meshes *meshes) {
@@ -128,7 +124,7 @@ static bool assign_mesh(Meshes *meshes, Primitive *primitive, size_t triangles, 
         }
         if (json_object_setn_new_nocheck(meshes->by_geometry, (char *)&key, sizeof key,
                                          json_integer(primitive->in_scene)) != 0)
-            return no_memory(error);
+            return fail_memory(error);
     }
     meshes->triangle_count += triangles;
     if (meshes->triangle_count > MAX_TRIANGLES)

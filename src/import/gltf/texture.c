@@ -180,9 +180,8 @@ void textures_decode(Textures *textures, size_t index) {
 // ---- Binding
 
 static bool add_bitmap(const Document *document, Image *image, rt_error *error) {
-    if (image->problem.status == RT_ERROR_MEMORY)
-        return fail(error, RT_ERROR_MEMORY, "images[%zu]: %s", image->index,
-                    image->problem.message);
+    if (!error_is_tolerable(&image->problem, error))
+        return fail_within(error, "images[%zu]", image->index);
     if (!image->bitmap.rgba8 && !image->bitmap.rgb)
         return document_warn(document, error, "images[%zu] (%s) is left out: %s", image->index,
                              image->name, image->problem.message);

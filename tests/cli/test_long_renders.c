@@ -55,8 +55,9 @@ static void a_signal_saves_the_checkpoint(void **state) {
     double resumed = -1;
     for (int run = 0; run < 2; run++) {
         Terminal terminal;
-        terminal_start(&terminal, "exec " SMALL "--time 1e6 --checkpoint signal.exr "
-                                  "--checkpoint-every 1e6 -o stopped.png --json >stopped.json");
+        terminal_start(&terminal,
+                       SMALL "--time 1e6 --checkpoint signal.exr "
+                             "--checkpoint-every 1e6 -o stopped.png --json >stopped.json");
         terminal_await(&terminal, " left");
         kill(terminal.process, SIGTERM);
         assert_int_equal(terminal_finish(&terminal), 128 + SIGTERM);

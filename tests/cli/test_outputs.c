@@ -55,7 +55,7 @@ static void a_failure_leaves_the_old_file(void **state) {
 
 static void interrupt(const char *backend, int number, const char *partial) {
     char command[256];
-    snprintf(command, sizeof command, "exec rt sky -o stop/a.pfm --backend %s" ENDLESS, backend);
+    snprintf(command, sizeof command, "rt sky -o stop/a.pfm --backend %s" ENDLESS, backend);
     Terminal terminal;
     terminal_start(&terminal, command);
     terminal_await(&terminal, " left");

@@ -84,7 +84,9 @@ void assert_contains(const char *text, const char *part) {
 void terminal_start(Terminal *terminal, const char *command) {
     *terminal = (Terminal){.screen = posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC)};
     assert_true(terminal->screen >= 0 && unlockpt(terminal->screen) == 0);
-    terminal->process = start(command, ptsname(terminal->screen));
+    char in_place_of_shell[4096];
+    snprintf(in_place_of_shell, sizeof in_place_of_shell, "exec %s", command);
+    terminal->process = start(in_place_of_shell, ptsname(terminal->screen));
 }
 
 static bool read_more(Terminal *terminal) {

@@ -29,6 +29,7 @@ typedef struct {
     char shown[65536];
 } Terminal;
 
+// `command` is one program, which replaces the shell, so that a signal to `process` reaches it.
 void terminal_start(Terminal *terminal, const char *command);
 
 // Reads on until `text` has been shown; fails if the command ends first.

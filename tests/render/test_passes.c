@@ -6,8 +6,8 @@
 #include "support/scene_text.h"
 
 #define WHITE_SKY "'background': {'type': 'color', 'color': [1, 1, 1]}, "
-#define BALL(y) \
-    "{'type': 'sphere', 'center': [0, " #y ", 0], 'radius': 1, " \
+#define BALL(y)                                                                                    \
+    "{'type': 'sphere', 'center': [0, " #y ", 0], 'radius': 1, "                                   \
     "'material': {'type': 'diffuse', 'color': [0.8, 0.4, 0.2]}}"
 
 // Borrows the device.
@@ -28,11 +28,15 @@ static size_t pixel_count(const rt_image *image) {
 
 static void coverage_is_what_the_colour_leaves_of_the_background(void **device) {
     scratch_write_text("veil.mtl", "newmtl veil\nKd 1 0 0\nd 0.5\n");
-    scratch_write_text("veil.obj", "mtllib veil.mtl\nusemtl veil\nv 0 0 1\nv 2 0 1\nv 0 2 1\nf 1 2 3\n");
-    Rig rig = open_scene(device, "{" WHITE_SKY
-        "'camera': {'from': [0, 0, 9], 'at': [0, 0, 0], 'vfov': 30, 'aperture': 0.5}, 'objects': ["
-        BALL(0) ", {'type': 'model', 'file': 'veil.obj'}, {'type': 'box', 'min': [-2, -2, 0], "
-        "'max': [-1, -1, 1], 'material': {'type': 'fog', 'color': [1, 1, 1], 'density': 1}}]}",
+    scratch_write_text("veil.obj",
+                       "mtllib veil.mtl\nusemtl veil\nv 0 0 1\nv 2 0 1\nv 0 2 1\nf 1 2 3\n");
+    Rig rig = open_scene(
+        device,
+        "{" WHITE_SKY
+        "'camera': {'from': [0, 0, 9], 'at': [0, 0, 0], 'vfov': 30, 'aperture': 0.5}, 'objects': "
+        "[" BALL(0) ", {'type': 'model', 'file': 'veil.obj'}, {'type': 'box', 'min': [-2, -2, 0], "
+                    "'max': [-1, -1, 1], 'material': {'type': 'fog', 'color': [1, 1, 1], "
+                    "'density': 1}}]}",
         (rt_shot){.width = 20, .height = 20}, 16);
     rig.settings.depth = 1; // All is black but the background.
     rt_image *opaque = rig_render(&rig, (rt_plan){0});
@@ -55,14 +59,16 @@ enum { PLAN_SIDE = 24 };
 // Straight down, at two pixels to the unit.
 static Rig open_plan_view(void **device, const char *text) {
     Rig rig = open_scene(device, text, (rt_shot){PLAN_SIDE, PLAN_SIDE, .ground = true}, 256);
-    rig.settings.camera = (rt_camera){.from = {0, 20, 0}, .up = {0, 0, -1}, .ortho_height = PLAN_SIDE / 2.0};
+    rig.settings.camera =
+        (rt_camera){.from = {0, 20, 0}, .up = {0, 0, -1}, .ortho_height = PLAN_SIDE / 2.0};
     rig.settings.transparent = true;
     return rig;
 }
 
 static double plan_distance(size_t pixel, double x, double z) {
     const size_t row = pixel / PLAN_SIDE, column = pixel % PLAN_SIDE;
-    return hypot(((double)column + 0.5 - PLAN_SIDE / 2.0) / 2 - x, ((double)row + 0.5 - PLAN_SIDE / 2.0) / 2 - z);
+    return hypot(((double)column + 0.5 - PLAN_SIDE / 2.0) / 2 - x,
+                 ((double)row + 0.5 - PLAN_SIDE / 2.0) / 2 - z);
 }
 
 // A unit sphere that rests on a plane hides 1 / distance^3 of an even sky's light.
@@ -92,7 +98,8 @@ static void a_sun_casts_a_full_shadow_and_none_beside_it(void **device) {
     rt_error error;
     const rt_image picture = {WIDTH, HEIGHT, .rgba = sky[0][0]};
     assert_ok(rt_image_save(&picture, scratch_path("sun.pfm"), NULL, &error), error);
-    Rig rig = open_plan_view(device, "{'background': {'type': 'image', 'file': 'sun.pfm'}, 'objects': [" BALL(1) "]}");
+    Rig rig = open_plan_view(
+        device, "{'background': {'type': 'image', 'file': 'sun.pfm'}, 'objects': [" BALL(1) "]}");
     rt_image *cut = rig_render(&rig, (rt_plan){0});
     for (size_t i = 0; i < pixel_count(cut); i++) {
         if (plan_distance(i, -2, 0) < 0.5)
@@ -105,13 +112,13 @@ static void a_sun_casts_a_full_shadow_and_none_beside_it(void **device) {
 }
 
 // A mirror in the plane z = 100 faces the camera, and behind the camera is a green wall.
-#define MIRROR_ROOM \
-    "{'camera': {'from': [1, 2, 109], 'at': [0, 0, 100], 'vfov': 40, 'aperture': 0.01}, " \
-    "'objects': [{'type': 'quad', 'corner': [-2, -2, 100], 'u': [4, 0, 0], 'v': [0, 4, 0], " \
-    "'material': {'type': 'metal', 'color': [1, 0.5, 1], 'fuzz': 0}}, " \
-    "{'type': 'quad', 'corner': [-50, -50, 110], 'u': [100, 0, 0], 'v': [0, 100, 0], " \
-    "'material': {'type': 'diffuse', 'color': [0, 0.8, 0]}}, " \
-    "{'type': 'sphere', 'center': [2.5, 0, 101], 'radius': 0.7, " \
+#define MIRROR_ROOM                                                                                \
+    "{'camera': {'from': [1, 2, 109], 'at': [0, 0, 100], 'vfov': 40, 'aperture': 0.01}, "          \
+    "'objects': [{'type': 'quad', 'corner': [-2, -2, 100], 'u': [4, 0, 0], 'v': [0, 4, 0], "       \
+    "'material': {'type': 'metal', 'color': [1, 0.5, 1], 'fuzz': 0}}, "                            \
+    "{'type': 'quad', 'corner': [-50, -50, 112], 'u': [100, 0, 0], 'v': [0, 100, 0], "             \
+    "'material': {'type': 'diffuse', 'color': [0, 0.8, 0]}}, "                                     \
+    "{'type': 'sphere', 'center': [2.5, 0, 101], 'radius': 0.7, "                                  \
     "'material': {'type': 'diffuse', 'color': [1, 1, 1]}}]}"
 
 enum { ALL_PASSES = 2 * RT_PASS_GUIDES - 1 };
@@ -129,7 +136,8 @@ static void unproject(const rt_settings *settings, size_t pixel, double depth, d
             point[row] += matrices.camera_to_world[row][column] * local[column];
     }
     const double *forward = matrices.world_to_camera[2];
-    assert_near(forward[0] * point[0] + forward[1] * point[1] + forward[2] * point[2] + forward[3], depth, 1e-9);
+    assert_near(forward[0] * point[0] + forward[1] * point[1] + forward[2] * point[2] + forward[3],
+                depth, 1e-9);
 }
 
 static void check_depth_and_id(Rig *rig) {
@@ -186,7 +194,8 @@ static void only_guides_look_into_mirrors(void **device) {
 }
 
 static Rig open_with_everything(void **device) {
-    Rig rig = open_scene(device, "{'objects': [" BALL(1) "]}", (rt_shot){16, 16, .ground = true}, 6);
+    Rig rig =
+        open_scene(device, "{'objects': [" BALL(1) "]}", (rt_shot){16, 16, .ground = true}, 6);
     rig.settings.transparent = true;
     rig.settings.passes = ALL_PASSES;
     return rig;
@@ -224,7 +233,8 @@ static void shards_and_checkpoints_carry_every_pass(void **device) {
 }
 
 static void alpha_agrees_with_the_colour_under_a_noise_budget(void **device) {
-    Rig rig = open_scene(device, "{" WHITE_SKY "'objects': [" BALL(1) "]}", (rt_shot){.width = 16, .height = 16}, RT_MAX_SPP);
+    Rig rig = open_scene(device, "{" WHITE_SKY "'objects': [" BALL(1) "]}",
+                         (rt_shot){.width = 16, .height = 16}, RT_MAX_SPP);
     rig.settings.transparent = true;
     rt_image *image = rig_render(&rig, (rt_plan){.noise = 0.01});
     for (size_t i = 0; i < 4 * pixel_count(image); i += 4)

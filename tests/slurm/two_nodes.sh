@@ -79,5 +79,6 @@ await queue_is_empty
 grep "interrupted" "$output.shards/1.log"
 grep "resumed" "$output.shards/1.log"
 [[ $(squeue --noheader --states=completed --name=rt-shard --format=%N | sort -u | xargs) == "a b" ]]
+[[ $(cd "$output.shards" && echo *) == "0.log 1.log 2.log 3.log merge.log" ]]
 "$RT" "${picture[@]}" -o single.exr
 "$RT" diff "$output" single.exr --max-rmse 1e-7

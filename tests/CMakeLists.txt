@@ -30,6 +30,7 @@ add_subdirectory(fuzz)
 add_subdirectory(robustness)
 
 target_sources(test_cli_agreement PRIVATE ../src/cli/agreement.c)
+add_dependencies(test_docs_commands rt rounds)
 
 # The library opens meshoptimizer at run time; this test needs its encoder.
 target_link_libraries(test_import_gltf_compression PRIVATE meshoptimizer)
@@ -62,7 +63,7 @@ add_test(NAME vulkan/validation COMMAND sh -c "$<TARGET_FILE:missing_barrier> ||
 # malloc counts the blocks in its per-thread cache as in use.
 set_property(TEST library/contexts PROPERTY ENVIRONMENT GLIBC_TUNABLES=glibc.malloc.tcache_count=0)
 
-option(RT_TEST_SLURM "Test on a Slurm that the test starts; see docs/long-renders.md" OFF)
+option(RT_TEST_SLURM "Test on a Slurm that the test starts; see docs/testing.md" OFF)
 if(RT_TEST_SLURM)
   add_test(NAME slurm/two_nodes
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/slurm/two_nodes.sh $<TARGET_FILE:rt>)

@@ -7,6 +7,7 @@
 #include "image/layers.h"
 #include "json_output.h"
 #include "support/images.h"
+#include "support/scene_text.h"
 #include "support/scratch.h"
 
 #define RT "rt -q --backend cpu --width 32 --spp 8 "
@@ -35,19 +36,22 @@ static rt_image *read_image(const char *name) {
     return image;
 }
 
+#define WEDGE RT "wedge.obj --exposure 1 --tonemap %s --background "
+
 static void a_background_is_exact_and_leaves_no_fringe(void **state) {
     (void)state;
     static const char *const tonemaps[] = {"raw", "gamma2", "srgb", "neutral"};
     static const double backdrop[] = {0xff, 0x80, 0x07};
     for (size_t t = 0; t < 4; t++) {
-        const Outcome *outcome = shell("r='" RT "wedge.obj --exposure 1 --tonemap %s --background' && "
-            "$r transparent -o cut.png && $r ff8007 -o on.png -o on.ppm -o on.pfm && rt diff on.png on.ppm", tonemaps[t]);
-        assert_int_equal(outcome->code, 0);
+        assert_int_equal(shell(WEDGE "transparent -o cut.png", tonemaps[t])->code, 0);
+        assert_int_equal(shell(WEDGE "ff8007 -o on.png -o on.ppm -o on.pfm", tonemaps[t])->code, 0);
+        shell_ok("rt diff on.png on.ppm");
         rt_image *cut = read_image("cut.png"), *on = read_image("on.png");
         assert_near(cut->rgba[3], 0, 0);
         for (size_t i = 0; i < (size_t)4 * cut->width * cut->height; i += 4)
             for (size_t c = 0; c < 3; c++)
-                assert_near(255 * on->rgba[i + c], 255 * cut->rgba[i + c] + (1 - cut->rgba[i + 3]) * backdrop[c], 0.501);
+                assert_near(255 * on->rgba[i + c],
+                            255 * cut->rgba[i + c] + (1 - cut->rgba[i + 3]) * backdrop[c], 0.501);
         rt_image_destroy(cut);
         rt_image_destroy(on);
     }
@@ -58,8 +62,9 @@ static void a_background_is_exact_and_leaves_no_fringe(void **state) {
 
 static void png_is_straight_and_exr_premultiplied(void **state) {
     (void)state;
-    scratch_write_text("glow.json", "{\"objects\": [{\"type\": \"sphere\", \"center\": [0, 0, 0], \"radius\": 1, "
-        "\"material\": {\"type\": \"light\", \"color\": [0.5, 0.5, 0.5]}}]}");
+    scene_text_write("glow.json", "{'objects': [{'type': 'sphere', 'center': [0, 0, 0], "
+                                  "'radius': 1, 'material': {'type': 'light', "
+                                  "'color': [0.5, 0.5, 0.5]}}]}");
     shell_ok(RT "glow.json --background transparent -o glow.png -o glow.exr");
     Bitmap png = read_bitmap("glow.png");
     rt_image *exr = read_image("glow.exr");
@@ -110,7 +115,8 @@ static void assert_clear_border(const char *name) {
 
 static void a_turntable_crops_nothing_and_equals_its_cameras(void **state) {
     (void)state;
-    const json_t *views = json_lines(RT "wedge.obj --turntable 7 --background transparent --json -o 'turn/{name}{frame}.exr'");
+    const json_t *views = json_lines(
+        RT "wedge.obj --turntable 7 --background transparent --json -o 'turn/{name}{frame}.exr'");
     assert_int_equal(json_array_size(views), 7);
     for (size_t k = 0; k < 7; k++) {
         const json_t *view = json_array_get(views, k), *camera = member(view, "camera");
@@ -122,18 +128,23 @@ static void a_turntable_crops_nothing_and_equals_its_cameras(void **state) {
         const double x = element(camera, "from", 0), z = element(camera, "from", 2);
         const double angle = atan2(x - element(camera, "at", 0), z - element(camera, "at", 2));
         assert_near(remainder(angle * 180 / M_PI - 30 - 360.0 * (double)k / 7, 360), 0, 1e-6);
-        assert_near(json_number_value(json_array_get(json_array_get(member(camera, "camera_to_world"), 0), 3)), x, 0);
-        const Outcome *alone = shell(RT "wedge.obj --background transparent --from %.17g,%.17g,%.17g --at %.17g,%.17g,%.17g "
-            "-o alone.exr && rt diff alone.exr %s", x, element(camera, "from", 1), z,
-            element(camera, "at", 0), element(camera, "at", 1), element(camera, "at", 2), name);
+        const json_t *first_row = json_array_get(member(camera, "camera_to_world"), 0);
+        assert_near(json_number_value(json_array_get(first_row, 3)), x, 0);
+        const Outcome *alone = shell(
+            RT "wedge.obj --background transparent --from %.17g,%.17g,%.17g --at %.17g,%.17g,%.17g "
+               "-o alone.exr && rt diff alone.exr %s",
+            x, element(camera, "from", 1), z, element(camera, "at", 0), element(camera, "at", 1),
+            element(camera, "at", 2), name);
         assert_int_equal(alone->code, 0);
     }
-    shell_ok(RT "wedge.obj --turntable 12 -o - -o '{frame}.ppm' > film && cat 00*.ppm | cmp - film");
+    shell_ok(RT
+             "wedge.obj --turntable 12 -o - -o '{frame}.ppm' > film && cat 00*.ppm | cmp - film");
 }
 
 static void a_batch_keeps_its_order_and_outlives_failures(void **state) {
     (void)state;
-    const Outcome *outcome = shell(RT "cover broken.ply sky wedge.obj --json -o 'batch/{name}.png' > lines");
+    const Outcome *outcome =
+        shell(RT "cover broken.ply sky wedge.obj --json -o 'batch/{name}.png' > lines");
     assert_int_equal(outcome->code, 1);
     assert_contains(outcome->err, "broken.ply");
     static const char *const order[] = {"cover", "broken.ply", "sky", "wedge.obj"};
@@ -167,7 +178,9 @@ static void clashes_are_refused_before_any_work(void **state) {
 static void a_signal_stops_the_batch(void **state) {
     (void)state;
     static Terminal terminal;
-    terminal_start(&terminal, "rt --backend cpu --width 64 --spp 1000000000 gradient cover sky -o 'stop/{name}.png'");
+    terminal_start(
+        &terminal,
+        "rt --backend cpu --width 64 --spp 1000000000 gradient cover sky -o 'stop/{name}.png'");
     terminal_await(&terminal, "left");
     kill(terminal.process, SIGTERM);
     assert_int_equal(terminal_finish(&terminal), 128 + SIGTERM);
@@ -178,21 +191,31 @@ static double rmse(const char *command) {
     return number(json_line(command), "rmse");
 }
 
-// scripts/test.sh installs the denoiser. Mesa loads a libstdc++ that is too old for it.
+#define ROOM "rt -q cornell-glass --backend cpu --width 96 "
+
+// scripts/test.sh installs the denoiser.
 static void denoising_beats_eight_times_the_samples(void **state) {
     (void)state;
-#define ROOM "rt -q cornell-glass --width 96 "
-    shell_ok(ROOM "--backend cpu --spp 1024 --seed 1 -o reference.png");
-    shell_ok(ROOM "--backend cpu --spp 128 -o noisy.png");
-    shell_ok(DENOISING ROOM "--backend vulkan --spp 16 --denoise -o clean.png");
+    shell_ok(ROOM "--spp 512 --seed 1 -o reference.png");
+    shell_ok(ROOM "--spp 128 -o noisy.png");
+    shell_ok(DENOISING ROOM "--spp 16 --denoise -o clean.png");
     assert_true(rmse("rt diff clean.png reference.png --json --max-rmse 1") <
                 rmse("rt diff noisy.png reference.png --json --max-rmse 1"));
+}
 
+static void denoising_leaves_the_background_clear(void **state) {
+    (void)state;
     shell_ok(DENOISING RT "wedge.obj --denoise --background transparent -o cut.exr");
     rt_image *cut = read_image("cut.exr");
     for (size_t i = 0; i < (size_t)4 * cut->width * cut->height; i += 4)
         assert_true(cut->rgba[i + 3] > 0 || cut->rgba[i] == 0);
     rt_image_destroy(cut);
+}
+
+// Mesa loads a libstdc++ that is too old for the denoiser, which therefore has to come first.
+static void the_denoiser_starts_beside_a_vulkan_driver(void **state) {
+    (void)state;
+    shell_ok(DENOISING "rt -q sky --backend vulkan --width 16 --spp 1 --denoise -o sky.png");
 }
 
 int main(void) {
@@ -205,6 +228,8 @@ int main(void) {
         cmocka_unit_test(clashes_are_refused_before_any_work),
         cmocka_unit_test(a_signal_stops_the_batch),
         cmocka_unit_test(denoising_beats_eight_times_the_samples),
+        cmocka_unit_test(denoising_leaves_the_background_clear),
+        cmocka_unit_test(the_denoiser_starts_beside_a_vulkan_driver),
     };
     return cmocka_run_group_tests(tests, write_models, NULL);
 }

@@ -8,13 +8,14 @@
 #include "support/check.h"
 #include "support/devices.h"
 #include "support/images.h"
+#include "support/render.h"
 #include "support/scratch.h"
 
 #define STORED(name) SOURCE_DIR "/tests/render/format-1/" name
 #define SMALL_SCENE STORED("scene.json")
 
 typedef struct {
-    rt_device *device;
+    rt_device *device; // NULL if it is borrowed.
     rt_world *world;
     rt_renderer *renderer;
     rt_settings settings;
@@ -22,16 +23,19 @@ typedef struct {
     rt_error error;
 } Rig;
 
-// Takes over the device. 0 spp is the scene's.
-static inline Rig rig_open(rt_device *device, const char *source, uint32_t width, uint32_t spp) {
-    Rig rig = {.device = device};
-    rt_scene *scene = rt_scene_load(source, NULL, &rig.error);
-    assert_ok(scene, rig.error);
-    rig.settings = rt_scene_settings(scene, width, 0);
+// Takes over the scene, and borrows the device. 0 spp is the scene's.
+static inline Rig rig_compose(rt_device *device, rt_scene *scene, rt_shot shot, uint32_t spp) {
+    Rig rig = {.settings = rt_scene_compose(scene, &shot)};
+    rig.world = build_world(scene, false);
     rig.settings.spp = spp ? spp : rig.settings.spp;
-    assert_ok(rig.world = rt_world_build(scene, NULL, &rig.error), rig.error);
-    rt_scene_destroy(scene);
     assert_ok(rig.renderer = rt_renderer_create(device, rig.world, &rig.error), rig.error);
+    return rig;
+}
+
+// Takes over the device.
+static inline Rig rig_open(rt_device *device, const char *source, uint32_t width, uint32_t spp) {
+    Rig rig = rig_compose(device, load_scene(source), (rt_shot){.width = width}, spp);
+    rig.device = device;
     return rig;
 }
 
@@ -79,13 +83,6 @@ static inline const char *save_scratch(rt_image *image, const char *name) {
     assert_ok(rt_image_save(image, path, NULL, &error), error);
     rt_image_destroy(image);
     return path;
-}
-
-static inline void assert_file_holds(const char *path, Bytes expected) {
-    const Bytes actual = must_read(path);
-    assert_true(actual.size == expected.size &&
-                memcmp(actual.data, expected.data, actual.size) == 0);
-    free(actual.data);
 }
 
 // Takes over both images.

@@ -2,28 +2,18 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "image/image.h"
 #include "rig.h"
 #include "support/scene_text.h"
 
 #define WHITE_SKY "'background': {'type': 'color', 'color': [1, 1, 1]}, "
+#define SKY_IMAGE(name) "'background': {'type': 'image', 'file': '" name "'}, "
 #define BALL(y)                                                                                    \
     "{'type': 'sphere', 'center': [0, " #y ", 0], 'radius': 1, "                                   \
     "'material': {'type': 'diffuse', 'color': [0.8, 0.4, 0.2]}}"
 
-// Borrows the device.
 static Rig open_scene(void **device, const char *text, rt_shot shot, uint32_t spp) {
-    Rig rig = {0};
-    rt_scene *scene = scene_text_load(text);
-    rig.settings = rt_scene_compose(scene, &shot);
-    rig.settings.spp = spp;
-    assert_ok(rig.world = rt_world_build(scene, NULL, &rig.error), rig.error);
-    rt_scene_destroy(scene);
-    assert_ok(rig.renderer = rt_renderer_create(*device, rig.world, &rig.error), rig.error);
-    return rig;
-}
-
-static size_t pixel_count(const rt_image *image) {
-    return (size_t)image->width * image->height;
+    return rig_compose(*device, scene_text_load(text), shot, spp);
 }
 
 static void coverage_is_what_the_colour_leaves_of_the_background(void **device) {
@@ -43,7 +33,7 @@ static void coverage_is_what_the_colour_leaves_of_the_background(void **device) 
     rig.settings.transparent = true;
     rt_image *cut = rig_render(&rig, (rt_plan){0});
     size_t partial = 0;
-    for (size_t i = 0; i < 4 * pixel_count(cut); i += 4) {
+    for (size_t i = 0; i < 4 * image_pixel_count(cut); i += 4) {
         assert_near(cut->rgba[i], 0, 0);
         assert_near(cut->rgba[i + 3], 1 - opaque->rgba[i], 1e-6);
         partial += cut->rgba[i + 3] > 0 && cut->rgba[i + 3] < 1;
@@ -72,13 +62,13 @@ static double plan_distance(size_t pixel, double x, double z) {
 }
 
 // A unit sphere that rests on a plane hides 1 / distance^3 of an even sky's light.
-static void a_ball_hides_its_share_of_the_sky(void **device) {
-    Rig rig = open_plan_view(device, "{" WHITE_SKY "'objects': [" BALL(6) "]}");
+static void check_share_of_the_sky(void **device, const char *text) {
+    Rig rig = open_plan_view(device, text);
     assert_near(rig.settings.ground.height, 5, 0);
     rt_image *cut = rig_render(&rig, (rt_plan){0});
     rig.settings.transparent = false;
     rt_image *opaque = rig_render(&rig, (rt_plan){0});
-    for (size_t i = 0; i < pixel_count(cut); i++) {
+    for (size_t i = 0; i < image_pixel_count(cut); i++) {
         const float *pixel = cut->rgba + 4 * i;
         assert_near(opaque->rgba[4 * i], pixel[0] + 1 - pixel[3], 1e-5);
         if (plan_distance(i, 0, 0) < 1.5)
@@ -91,6 +81,19 @@ static void a_ball_hides_its_share_of_the_sky(void **device) {
     rig_close(&rig);
 }
 
+static void a_ball_hides_its_share_of_a_plain_sky(void **device) {
+    check_share_of_the_sky(device, "{" WHITE_SKY "'objects': [" BALL(6) "]}");
+}
+
+static const char *ball_under_a_white_image(void) {
+    scratch_write_text("white.ppm", "P3 1 1 255 255 255 255\n");
+    return "{" SKY_IMAGE("white.ppm") "'objects': [" BALL(6) "]}";
+}
+
+static void a_ball_hides_its_share_of_an_image(void **device) {
+    check_share_of_the_sky(device, ball_under_a_white_image());
+}
+
 static void a_sun_casts_a_full_shadow_and_none_beside_it(void **device) {
     enum { WIDTH = 128, HEIGHT = 64 };
     static float sky[HEIGHT][WIDTH][4];
@@ -98,10 +101,9 @@ static void a_sun_casts_a_full_shadow_and_none_beside_it(void **device) {
     rt_error error;
     const rt_image picture = {WIDTH, HEIGHT, .rgba = sky[0][0]};
     assert_ok(rt_image_save(&picture, scratch_path("sun.pfm"), NULL, &error), error);
-    Rig rig = open_plan_view(
-        device, "{'background': {'type': 'image', 'file': 'sun.pfm'}, 'objects': [" BALL(1) "]}");
+    Rig rig = open_plan_view(device, "{" SKY_IMAGE("sun.pfm") "'objects': [" BALL(1) "]}");
     rt_image *cut = rig_render(&rig, (rt_plan){0});
-    for (size_t i = 0; i < pixel_count(cut); i++) {
+    for (size_t i = 0; i < image_pixel_count(cut); i++) {
         if (plan_distance(i, -2, 0) < 0.5)
             assert_near(cut->rgba[4 * i + 3], 1, 0.03);
         if (plan_distance(i, -1.5, 0) > 3.5)
@@ -143,7 +145,7 @@ static void unproject(const rt_settings *settings, size_t pixel, double depth, d
 static void check_depth_and_id(Rig *rig) {
     rt_image *image = rig_render(rig, (rt_plan){0});
     size_t seen[4] = {0};
-    for (size_t i = 0; i < pixel_count(image); i++) {
+    for (size_t i = 0; i < image_pixel_count(image); i++) {
         const uint32_t id = image->passes.id[i];
         double point[3];
         unproject(&rig->settings, i, image->passes.depth[i], point);
@@ -181,7 +183,7 @@ static void only_guides_look_into_mirrors(void **device) {
     rig.settings.passes = ALL_PASSES;
     rt_image *image = rig_render(&rig, (rt_plan){0});
     assert_near(difference(plain, image).max_error, 0, 0);
-    const size_t middle = 3 * (pixel_count(image) / 2);
+    const size_t middle = 3 * (image_pixel_count(image) / 2);
     assert_triple(image->passes.normal + middle, 0, 0, 1);
     assert_triple(image->passes.albedo + middle, 1, 0.5, 1);
     assert_triple(image->passes.guide_normal + middle, 0, 0, -1);
@@ -194,8 +196,8 @@ static void only_guides_look_into_mirrors(void **device) {
 }
 
 static Rig open_with_everything(void **device) {
-    Rig rig =
-        open_scene(device, "{'objects': [" BALL(1) "]}", (rt_shot){16, 16, .ground = true}, 6);
+    Rig rig = open_scene(device, ball_under_a_white_image(), (rt_shot){16, 16, .ground = true}, 6);
+    rig.settings.camera.aperture = 0.1;
     rig.settings.transparent = true;
     rig.settings.passes = ALL_PASSES;
     return rig;
@@ -215,7 +217,7 @@ static void shards_and_checkpoints_carry_every_pass(void **device) {
     };
     rt_image *merged = rt_merge(parts, 2, 0, NULL, &rig.error);
     assert_ok(merged, rig.error);
-    const size_t pixels = pixel_count(whole);
+    const size_t pixels = image_pixel_count(whole);
     assert_close(merged->rgba, whole->rgba, 4 * pixels);
     assert_close(merged->passes.normal, whole->passes.normal, 3 * pixels);
     assert_close(merged->passes.depth, whole->passes.depth, pixels);
@@ -237,7 +239,7 @@ static void alpha_agrees_with_the_colour_under_a_noise_budget(void **device) {
                          (rt_shot){.width = 16, .height = 16}, RT_MAX_SPP);
     rig.settings.transparent = true;
     rt_image *image = rig_render(&rig, (rt_plan){.noise = 0.01});
-    for (size_t i = 0; i < 4 * pixel_count(image); i += 4)
+    for (size_t i = 0; i < 4 * image_pixel_count(image); i += 4)
         assert_near(image->rgba[i], 0.8 * image->rgba[i + 3], 1e-5);
     rt_image_destroy(image);
     rig_close(&rig);
@@ -254,22 +256,21 @@ static void impossible_settings_are_refused(void **device) {
     rig_close(&rig);
 }
 
-static int set_up_cpu_device(void **state) {
-    *state = open_cpu_device(0);
-    return 0;
-}
-
 int main(void) {
-    const struct CMUnitTest tests[] = {
+    // A software device takes seconds to compile each new mix of features, so these share them.
+    const struct CMUnitTest on_both[] = {
         cmocka_unit_test(coverage_is_what_the_colour_leaves_of_the_background),
-        cmocka_unit_test(a_ball_hides_its_share_of_the_sky),
+        cmocka_unit_test(a_ball_hides_its_share_of_an_image),
         cmocka_unit_test(a_sun_casts_a_full_shadow_and_none_beside_it),
         cmocka_unit_test(depth_projects_back_onto_the_object_that_the_id_names),
         cmocka_unit_test(only_guides_look_into_mirrors),
         cmocka_unit_test(shards_and_checkpoints_carry_every_pass),
+    };
+    const struct CMUnitTest on_cpu[] = {
+        cmocka_unit_test(a_ball_hides_its_share_of_a_plain_sky),
         cmocka_unit_test(alpha_agrees_with_the_colour_under_a_noise_budget),
         cmocka_unit_test(impossible_settings_are_refused),
     };
-    return cmocka_run_group_tests_name("cpu", tests, set_up_cpu_device, tear_down_device) +
-           cmocka_run_group_tests_name("vulkan", tests, set_up_vulkan_device, tear_down_device);
+    return run_on_both_back_ends(on_both) +
+           cmocka_run_group_tests(on_cpu, set_up_cpu_device, tear_down_device);
 }

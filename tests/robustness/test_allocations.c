@@ -62,13 +62,6 @@ static int lowest_free_descriptor(void) {
     return descriptor;
 }
 
-static void assert_file_holds(const char *path, Bytes expected) {
-    const Bytes content = must_read(path);
-    assert_int_equal(content.size, expected.size);
-    assert_memory_equal(content.data, expected.data, content.size);
-    free(content.data);
-}
-
 static void fail_each_allocation(const char *source, const char *output_name) {
     const char *output = scratch_path(output_name);
     SmallPicture expected, picture;

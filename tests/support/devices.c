@@ -17,6 +17,11 @@ rt_device *open_cpu_device(uint32_t threads) {
     return open_device((rt_device_options){.backend = RT_BACKEND_CPU, .threads = threads});
 }
 
+int set_up_cpu_device(void **state) {
+    *state = open_cpu_device(0);
+    return 0;
+}
+
 int set_up_vulkan_device(void **state) {
     *state = open_vulkan_device();
     return 0;

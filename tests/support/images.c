@@ -26,6 +26,13 @@ Bytes must_read(const char *path) {
     return file;
 }
 
+void assert_file_holds(const char *path, Bytes expected) {
+    const Bytes actual = must_read(path);
+    if (actual.size != expected.size || memcmp(actual.data, expected.data, actual.size) != 0)
+        fail_msg("%s has another content", path);
+    free(actual.data);
+}
+
 Bytes must_encode(const rt_image *image, const char *name, rt_save_options options) {
     rt_error error;
     const char *path = scratch_path(name);

@@ -12,5 +12,7 @@ Bytes must_read(const char *path);
 Bytes must_encode(const rt_image *image, const char *name, rt_save_options options);
 Bitmap must_decode(const void *data, size_t size);
 
+void assert_file_holds(const char *path, Bytes expected);
+
 // The file must be refused when it is cut to any length below `needed`.
 void assert_truncation_fails(const uint8_t *data, size_t needed);

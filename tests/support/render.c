@@ -8,11 +8,6 @@
 #include "image/image.h"
 #include "support/devices.h"
 
-static int set_up_cpu_device(void **state) {
-    *state = open_cpu_device(0);
-    return 0;
-}
-
 int run_tests_on_both(const struct CMUnitTest *tests, size_t count) {
     print_message("On the CPU\n");
     const int failed =

@@ -27,11 +27,9 @@ static ImageWriter *find_writer(const char *path, rt_error *error) {
 }
 
 static bool check_options(const rt_save_options *options, rt_error *error) {
-    if ((unsigned)options->tonemap > RT_TONEMAP_NEUTRAL)
-        return fail(error, RT_ERROR_ARGUMENT, "unknown tone map %d", (int)options->tonemap);
-    if (!isfinite(options->exposure))
-        return fail(error, RT_ERROR_ARGUMENT, "the exposure is not a finite number");
-    return true;
+    return tonemap_check(options->tonemap, error) &&
+           (isfinite(options->exposure) ||
+            fail(error, RT_ERROR_ARGUMENT, "the exposure is not a finite number"));
 }
 
 // For float formats. The 8-bit ones add the backdrop after their tone map.

@@ -22,6 +22,11 @@ double srgb_to_linear(double encoded) {
     return encoded <= 0.04045 ? encoded / 12.92 : pow((encoded + 0.055) / 1.055, 2.4);
 }
 
+bool tonemap_check(rt_tonemap curve, rt_error *error) {
+    return (unsigned)curve <= RT_TONEMAP_NEUTRAL ||
+           fail(error, RT_ERROR_ARGUMENT, "unknown tone map %d", (int)curve);
+}
+
 void tonemap_prepare(Tonemap *map, const rt_save_options *options, bool straight_alpha) {
     map->curve = options->tonemap;
     map->gain = exp2f(options->exposure);

@@ -1,7 +1,7 @@
 // Linear radiance to 8-bit codes.
 #pragma once
 
-#include <rt/rt.h>
+#include "base/error.h"
 
 // A bin is narrower than the sRGB curve's smallest step, so at most one code ends within it.
 enum { SRGB_BINS = 4096 };
@@ -23,3 +23,6 @@ void tonemap_prepare(Tonemap *map, const rt_save_options *options, bool straight
 
 // NaN and negative values give 0.
 void tonemap_pixels(const Tonemap *map, const float *rgba, size_t count, uint8_t *codes);
+
+// Fails for a value that is none of the enum's.
+bool tonemap_check(rt_tonemap curve, rt_error *error);

@@ -6,22 +6,16 @@
 
 // Releases `definition`.
 static bool add_definition(rt_scene *scene, json_t *definition, uint32_t *index, rt_error *error) {
-    const size_t materials = scene->materials.count, textures = scene->textures.count;
-    const size_t bitmaps = scene->bitmaps.count;
+    const rt_scene before = *scene;
     const SceneFile file = {.name = "material"};
     SceneReader reader = {.file = &file, .scene = scene, .error = error, .images = json_object()};
     const Field root = {0}, field = {definition, &root, .key = file.name};
     const bool added = read_material(&reader, &field, index);
     reader_free(&reader);
     json_decref(definition);
-    if (added)
-        return true;
-
-    scene->materials.count = materials;
-    scene->textures.count = textures;
-    while (scene->bitmaps.count > bitmaps)
-        bitmap_free(&scene->bitmaps.items[--scene->bitmaps.count]);
-    return false;
+    if (!added)
+        drop_materials_since(scene, &before);
+    return added;
 }
 
 bool rt_scene_add_material_json(rt_scene *scene, const char *json, uint32_t *index,

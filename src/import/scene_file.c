@@ -27,23 +27,15 @@ static bool read_settings(const Field *field, rt_settings *settings, rt_error *e
     static const Range sides = {1, MAX_IMAGE_SIDE, "from 1 to 65536"};
     static const Range samples = {1, MAX_SPP, "from 1 to 2^30"};
     static const Range depths = {1, MAX_DEPTH, "from 1 to 65536"};
-    static const char *const tonemaps[] = {[RT_TONEMAP_RAW] = "raw",
-                                           [RT_TONEMAP_GAMMA2] = "gamma2",
-                                           [RT_TONEMAP_SRGB] = "srgb",
-                                           [RT_TONEMAP_NEUTRAL] = "neutral",
-                                           NULL};
-    static const char *const integrators[] = {[RT_INTEGRATOR_PATH] = "path",
-                                              [RT_INTEGRATOR_NORMALS] = "normals",
-                                              [RT_INTEGRATOR_GRADIENT] = "gradient",
-                                              NULL};
     uint32_t width = 0, height = 0, tonemap = settings->tonemap, integrator = settings->integrator;
-    const Member members[] = {{"width", .whole = &width, .range = &sides},
-                              {"height", .whole = &height, .range = &sides},
-                              {"spp", .whole = &settings->spp, .range = &samples},
-                              {"depth", .whole = &settings->depth, .range = &depths},
-                              {"tonemap", .choice = &tonemap, .names = tonemaps},
-                              {"integrator", .choice = &integrator, .names = integrators},
-                              {0}};
+    const Member members[] = {
+        {"width", .whole = &width, .range = &sides},
+        {"height", .whole = &height, .range = &sides},
+        {"spp", .whole = &settings->spp, .range = &samples},
+        {"depth", .whole = &settings->depth, .range = &depths},
+        {"tonemap", .choice = &tonemap, .names = settings_tonemap_names},
+        {"integrator", .choice = &integrator, .names = settings_integrator_names},
+        {0}};
     if (!field_read(field, members, error))
         return false;
     settings->tonemap = (rt_tonemap)tonemap;

@@ -12,10 +12,7 @@ static void drop_appearance(rt_scene *scene, const rt_scene *before) {
         free(scene->meshes.items[i].colors);
         scene->meshes.items[i].colors = NULL;
     }
-    while (scene->bitmaps.count > before->bitmaps.count)
-        bitmap_free(&scene->bitmaps.items[--scene->bitmaps.count]);
-    scene->textures.count = before->textures.count;
-    scene->materials.count = before->materials.count;
+    drop_materials_since(scene, before);
 }
 
 // Moves the objects and lamps that were added since `before` into a new prototype.
@@ -83,10 +80,7 @@ static bool scale_absorption(const SceneReader *reader, double scale, uint32_t *
         material.absorption[channel] = to_finite_float(absorption[channel] / scale);
 
     *index = (uint32_t)reader->scene->materials.count;
-    SceneMaterial *added = array_push(&reader->scene->materials, reader->error);
-    if (added)
-        *added = material;
-    return added != NULL;
+    return array_append(&reader->scene->materials, material, reader->error);
 }
 
 static bool place_objects(const SceneReader *reader, const Prototype *prototype,

@@ -41,6 +41,13 @@ bool reader_load_image(const SceneReader *reader, const char *name, uint32_t *bi
            scene_claim_texels(reader->scene, (uint64_t)added->width * added->height, reader->error);
 }
 
+void drop_materials_since(rt_scene *scene, const rt_scene *before) {
+    while (scene->bitmaps.count > before->bitmaps.count)
+        bitmap_free(&scene->bitmaps.items[--scene->bitmaps.count]);
+    scene->textures.count = before->textures.count;
+    scene->materials.count = before->materials.count;
+}
+
 void reader_free(SceneReader *reader) {
     for (size_t i = 0; i < reader->prototypes.count; i++) {
         free(reader->prototypes.items[i].objects.items);

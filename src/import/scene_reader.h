@@ -46,6 +46,10 @@ bool reader_load_image(const SceneReader *reader, const char *name, uint32_t *bi
 
 void reader_free(SceneReader *reader);
 
+// With their textures and images. Of `before`, an earlier copy of the scene, only the counts
+// matter.
+void drop_materials_since(rt_scene *scene, const rt_scene *before);
+
 // ---- scene_materials.c
 
 // Appends the material that `field` defines to the scene's.

@@ -7,11 +7,10 @@
 
 #include "base/limits.h"
 #include "image/image.h"
+#include "scene/settings.h"
 
 enum { FORMAT = 1, MOST_BLOCK_SAMPLES = 4096, MOST_TILE_STRIDE = 1023 };
 
-static const char *const integrator_names[] = {"path", "normals", "gradient", NULL};
-static const char *const tonemap_names[] = {"raw", "gamma2", "srgb", "neutral", NULL};
 static const char *const keep_names[] = {"picture", "shard", "checkpoint", NULL};
 
 typedef enum { COUNT, CHOICE, FLAG, REAL, TRIPLE } FieldType;
@@ -38,7 +37,7 @@ static const Field setting_fields[] = {
     {"spp", SETTING(spp), RANGE(1, MAX_SPP)},
     {"depth", SETTING(depth), RANGE(1, MAX_DEPTH)},
     {"seed", SETTING(seed), RANGE(0, UINT32_MAX)},
-    {"integrator", SETTING(integrator), ONE_OF(integrator_names)},
+    {"integrator", SETTING(integrator), ONE_OF(settings_integrator_names)},
     {"light_sampling", RECIPE(source.light_sampling), .type = FLAG},
     {"from", SETTING(camera.from), .type = TRIPLE},
     {"at", SETTING(camera.at), .type = TRIPLE},
@@ -57,7 +56,7 @@ static const Field setting_fields[] = {
 };
 
 static const Field other_recipe_fields[] = {
-    {"tonemap", SETTING(tonemap), ONE_OF(tonemap_names)},
+    {"tonemap", SETTING(tonemap), ONE_OF(settings_tonemap_names)},
     {"shard", RECIPE(shard), RANGE(0, MAX_SPP)},
     {0},
 };

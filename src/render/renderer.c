@@ -3,12 +3,20 @@
 
 #include "base/clock.h"
 #include "cpu/tracer.h"
+#include "image/tonemap.h"
 #include "pack/view.h"
 #include "render/budget.h"
 #include "render/checkpoint.h"
 #include "render/develop.h"
 #include "render/device.h"
 #include "vulkan/tracer.h"
+
+enum {
+    // A film's turn is long beside the time that changing films takes.
+    LEAST_TURN_MS = 500,
+    PIXELS_PER_TURN_MS = 2000,
+    LEAST_SKETCHED_SAMPLES = 1 << 24, // Fewer are over before anyone could cancel.
+};
 
 // One render in progress.
 typedef struct {
@@ -163,12 +171,12 @@ static bool is_cancelled(Render *render) {
     return render->report.cancelled;
 }
 
-// Films take turns, so that all have samples if the render is cancelled. A turn is long beside
-// the time that changing films takes.
+// Films take turns, so that all have samples if the render is cancelled.
 static bool run_turn(Render *render, Exposure *exposure, rt_error *error) {
     if (!load(render, exposure, error))
         return false;
-    const double end_ms = clock_ms() + 500 + (double)reel_pixel_count(&render->reel) / 2e3;
+    const double end_ms =
+        clock_ms() + LEAST_TURN_MS + (double)reel_pixel_count(&render->reel) / PIXELS_PER_TURN_MS;
     while (!schedule_is_done(&exposure->schedule) && clock_ms() < end_ms && !is_cancelled(render))
         if (!run_batch(render, exposure, error))
             return false;
@@ -187,7 +195,7 @@ static bool is_round_done(const Reel *reel) {
 static bool needs_sketch(const Render *render, const Exposure *exposure) {
     const size_t samples = exposure->end_sample - exposure->first_sample;
     return render->on_cpu && exposure_spp(exposure) == 0 &&
-           reel_pixel_count(&render->reel) * samples >= 1 << 24;
+           reel_pixel_count(&render->reel) * samples >= LEAST_SKETCHED_SAMPLES;
 }
 
 // Leaves the round done if the render is.
@@ -268,8 +276,7 @@ static bool check_plan(const rt_plan *plan, const rt_settings *settings, rt_erro
                     settings->spp, plan->shard_count);
     if (plan->shard_count && (plan->seconds > 0 || plan->noise > 0))
         return fail(error, RT_ERROR_ARGUMENT, "a shard cannot have a time or noise budget");
-    return (unsigned)settings->tonemap <= RT_TONEMAP_NEUTRAL ||
-           fail(error, RT_ERROR_ARGUMENT, "unknown tone map %u", settings->tonemap);
+    return true;
 }
 
 rt_image *rt_render_with_plan(rt_renderer *renderer, const rt_settings *settings,
@@ -283,7 +290,7 @@ rt_image *rt_render_with_plan(rt_renderer *renderer, const rt_settings *settings
         .callbacks = callbacks ? *callbacks : (rt_callbacks){0},
     };
     if (!pack_view(renderer->world, settings, &render.view, &render.features, error) ||
-        !check_plan(plan, settings, error))
+        !check_plan(plan, settings, error) || !tonemap_check(settings->tonemap, error))
         return NULL;
     const Recipe recipe = {renderer->world->source, *settings, plan->noise > 0, plan->shard,
                            plan->shard_count};

@@ -23,12 +23,10 @@ static void set_backdrop(rt_scene *scene, SceneBackdrop backdrop) {
 // Takes over the bitmap, even on failure.
 static bool set_environment(rt_scene *scene, Bitmap *bitmap, rt_error *error) {
     const uint32_t index = (uint32_t)scene->bitmaps.count;
-    Bitmap *added = array_push(&scene->bitmaps, error);
-    if (!added) {
+    if (!array_append(&scene->bitmaps, *bitmap, error)) {
         bitmap_free(bitmap);
         return false;
     }
-    *added = *bitmap;
     set_backdrop(scene, (SceneBackdrop){BACKDROP_IMAGE, .color = {1, 1, 1}, .bitmap = index});
     return true;
 }

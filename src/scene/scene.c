@@ -67,11 +67,7 @@ bool scene_add_object(rt_scene *scene, const SceneObject *object, rt_error *erro
     if (!in_range)
         return fail(error, RT_ERROR_INPUT, "an object's position or size is beyond %g",
                     MAX_COORDINATE);
-
-    SceneObject *added = array_push(&scene->objects, error);
-    if (added)
-        *added = *object;
-    return added != NULL;
+    return array_append(&scene->objects, *object, error);
 }
 
 bool scene_warn(rt_scene *scene, rt_error *error, const char *format, ...) {

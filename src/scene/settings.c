@@ -8,6 +8,9 @@
 // A short telephoto lens, as for product shots: a wider one makes near parts bulge.
 #define FRAMING_VFOV 30.0
 
+const char *const settings_tonemap_names[] = {"raw", "gamma2", "srgb", "neutral", NULL};
+const char *const settings_integrator_names[] = {"path", "normals", "gradient", NULL};
+
 double settings_aspect(const rt_settings *settings) {
     return (double)settings->width / settings->height;
 }

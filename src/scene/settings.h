@@ -1,7 +1,10 @@
-// The size of a picture.
+// The size of a picture, and what its choices are called in files.
 #pragma once
 
 #include <rt/rt.h>
+
+// In the order of their enums, then NULL.
+extern const char *const settings_tonemap_names[], *const settings_integrator_names[];
 
 // Width over height.
 double settings_aspect(const rt_settings *settings);

@@ -5,13 +5,13 @@
 #include "support/picture.h"
 
 // In `normals` all noise is on edges, where a low-discrepancy sampler beats the square law most.
-static void test_noise_estimate_agrees_with_two_seeds(void **state) {
+static void noise_estimate_agrees_with_two_seeds(void **state) {
     (void)state;
     static const struct {
         const char *scene;
         double noise;
     } cases[] = {{SMALL_SCENE, 0.006}, {"normals", 0.001}, {"three-spheres", 0.006}};
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Rig rig = rig_open(open_cpu_device(0), cases[i].scene, 160, RT_MAX_SPP);
         const rt_plan plan = {.noise = cases[i].noise};
         rt_image *first = rig_render(&rig, plan);
@@ -27,11 +27,11 @@ static void test_noise_estimate_agrees_with_two_seeds(void **state) {
     }
 }
 
-static void test_spp_caps_a_budget(void **state) {
+static void spp_caps_a_budget(void **state) {
     (void)state;
     Rig rig = rig_open(open_cpu_device(0), SMALL_SCENE, 0, 0);
     static const uint32_t caps[] = {1, 2, 37};
-    for (size_t i = 0; i < sizeof caps / sizeof *caps; i++) {
+    for (size_t i = 0; i < COUNT_OF(caps); i++) {
         rig.settings.spp = caps[i];
         rt_image_destroy(rig_render(&rig, (rt_plan){.noise = 1e-9}));
         assert_int_equal(rig.report.spp, caps[i]);
@@ -60,7 +60,7 @@ static void check_time_budget(rt_device *device, double seconds) {
     rig_close(&rig);
 }
 
-static void test_time_budget_ends_evenly(void **state) {
+static void time_budget_ends_evenly(void **state) {
     (void)state;
     check_time_budget(open_cpu_device(0), 1e-9);
     check_time_budget(open_cpu_device(0), 0.2);
@@ -75,7 +75,7 @@ static bool has_begun(void *fraction) {
     return *(double *)fraction >= 1.0 / 1024;
 }
 
-static void test_cancelling_early_leaves_no_holes(void **state) {
+static void cancelling_early_leaves_no_holes(void **state) {
     (void)state;
     Rig rig = rig_open(open_cpu_device(1), SMALL_SCENE, 480, 1024);
     double fraction = 0;
@@ -86,7 +86,7 @@ static void test_cancelling_early_leaves_no_holes(void **state) {
     rig_close(&rig);
 }
 
-static void test_bad_plans_are_refused(void **state) {
+static void bad_plans_are_refused(void **state) {
     (void)state;
     Rig rig = rig_open(open_cpu_device(1), SMALL_SCENE, 0, 4);
     static const struct {
@@ -100,7 +100,7 @@ static void test_bad_plans_are_refused(void **state) {
         {{.shard_count = 2, .seconds = 1}, "cannot have a time or noise budget"},
         {{.checkpoint = "state.png"}, "must be an .exr"},
     };
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         assert_fails_with(rig_try(&rig, cases[i].plan, NULL), rig.error, cases[i].reason);
         assert_int_equal(rig.error.status, RT_ERROR_ARGUMENT);
     }
@@ -109,11 +109,11 @@ static void test_bad_plans_are_refused(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(test_noise_estimate_agrees_with_two_seeds),
-        cmocka_unit_test(test_spp_caps_a_budget),
-        cmocka_unit_test(test_time_budget_ends_evenly),
-        cmocka_unit_test(test_cancelling_early_leaves_no_holes),
-        cmocka_unit_test(test_bad_plans_are_refused),
+        cmocka_unit_test(noise_estimate_agrees_with_two_seeds),
+        cmocka_unit_test(spp_caps_a_budget),
+        cmocka_unit_test(time_budget_ends_evenly),
+        cmocka_unit_test(cancelling_early_leaves_no_holes),
+        cmocka_unit_test(bad_plans_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

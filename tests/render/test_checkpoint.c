@@ -33,7 +33,7 @@ static void check_steps_give_same_bytes(Rig *rig, double noise) {
     free(finished.data);
 }
 
-static void test_resuming_is_exact(void **state) {
+static void resuming_is_exact(void **state) {
     (void)state;
     Rig cpu = rig_open(open_cpu_device(1), SMALL_SCENE, 45, 333);
     check_steps_give_same_bytes(&cpu, 0);
@@ -46,7 +46,7 @@ static void test_resuming_is_exact(void **state) {
 }
 
 // The devices cut the samples into different blocks, and each stops in the middle of one.
-static void test_another_device_goes_on(void **state) {
+static void another_device_goes_on(void **state) {
     (void)state;
     Rig rigs[] = {rig_open(open_cpu_device(1), SMALL_SCENE, 45, 200),
                   rig_open(open_vulkan_device(), SMALL_SCENE, 45, 200)};
@@ -76,7 +76,7 @@ static VkResult submit_until_lost(VkQueue queue, uint32_t count, const VkSubmitI
 }
 
 // It is lost while restoring, while tracing and while fetching each half of the film.
-static void test_lost_device_keeps_last_checkpoint(void **state) {
+static void lost_device_keeps_last_checkpoint(void **state) {
     (void)state;
     Rig rig = rig_open(open_vulkan_device(), SMALL_SCENE, 45, 40);
     rig_limit_batches(&rig, 40);
@@ -109,7 +109,7 @@ static void check_refused(Rig *rig, rt_plan plan, const char *reason) {
     free(before.data);
 }
 
-static void test_foreign_checkpoints_are_refused(void **state) {
+static void foreign_checkpoints_are_refused(void **state) {
     (void)state;
     Rig rig = rig_open(open_cpu_device(1), SMALL_SCENE, 24, 4);
     const rt_plan plan = fresh_checkpoint();
@@ -150,7 +150,7 @@ static const char *stored_checkpoint_with(const char *old, const char *replaceme
     return path;
 }
 
-static void test_damaged_checkpoints_are_refused(void **state) {
+static void damaged_checkpoints_are_refused(void **state) {
     (void)state;
     Rig rig = rig_open(open_cpu_device(1), SMALL_SCENE, 0, 0);
     const Bytes good = must_read(STORED("checkpoint.exr"));
@@ -163,7 +163,7 @@ static void test_damaged_checkpoints_are_refused(void **state) {
         {"\"width\":24", "\"width\":99", "its size"},
         {"rt.record", "rt.wecord", "no record"},
     };
-    for (size_t i = 0; i < sizeof edits / sizeof *edits; i++)
+    for (size_t i = 0; i < COUNT_OF(edits); i++)
         check_refused(&rig,
                       (rt_plan){.checkpoint = stored_checkpoint_with(edits[i][0], edits[i][1])},
                       edits[i][2]);
@@ -178,7 +178,7 @@ static void test_damaged_checkpoints_are_refused(void **state) {
 }
 
 // Never make these files anew: they stand for those that users have kept.
-static void test_format_1_still_opens(void **state) {
+static void format_1_still_opens(void **state) {
     (void)state;
     Rig rig = rig_open(open_cpu_device(0), SMALL_SCENE, 0, 0);
     rt_image *fresh = rig_render(&rig, (rt_plan){0});
@@ -201,12 +201,12 @@ static void test_format_1_still_opens(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(test_resuming_is_exact),
-        cmocka_unit_test(test_another_device_goes_on),
-        cmocka_unit_test(test_lost_device_keeps_last_checkpoint),
-        cmocka_unit_test(test_foreign_checkpoints_are_refused),
-        cmocka_unit_test(test_damaged_checkpoints_are_refused),
-        cmocka_unit_test(test_format_1_still_opens),
+        cmocka_unit_test(resuming_is_exact),
+        cmocka_unit_test(another_device_goes_on),
+        cmocka_unit_test(lost_device_keeps_last_checkpoint),
+        cmocka_unit_test(foreign_checkpoints_are_refused),
+        cmocka_unit_test(damaged_checkpoints_are_refused),
+        cmocka_unit_test(format_1_still_opens),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

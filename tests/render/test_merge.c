@@ -29,14 +29,14 @@ static void check_merge_is_single_run(const char *scene, uint32_t spp) {
     rig_close(&rig);
 }
 
-static void test_shards_give_the_single_run_in_any_order(void **state) {
+static void shards_give_the_single_run_in_any_order(void **state) {
     (void)state;
     check_merge_is_single_run(SMALL_SCENE, 203);
     check_merge_is_single_run(SMALL_SCENE, 5);
     check_merge_is_single_run("gradient", 8);
 }
 
-static void test_devices_may_be_mixed(void **state) {
+static void devices_may_be_mixed(void **state) {
     (void)state;
     Rig cpu = rig_open(open_cpu_device(0), "cornell", 32, 64);
     Rig gpu = rig_open(open_vulkan_device(), "cornell", 32, 64);
@@ -53,11 +53,10 @@ static void test_devices_may_be_mixed(void **state) {
     do {                                                                                           \
         const char *const paths[] = {__VA_ARGS__};                                                 \
         rt_error error;                                                                            \
-        assert_fails_with(rt_merge(paths, sizeof paths / sizeof *paths, 0, NULL, &error), error,   \
-                          reason);                                                                 \
+        assert_fails_with(rt_merge(paths, COUNT_OF(paths), 0, NULL, &error), error, reason);       \
     } while (0)
 
-static void test_wrong_parts_are_named(void **state) {
+static void wrong_parts_are_named(void **state) {
     (void)state;
     Rig rig = rig_open(open_cpu_device(1), SMALL_SCENE, 0, 3000);
     const char *a = save_shard(&rig, "good", 0, 3), *b = save_shard(&rig, "good", 1, 3);
@@ -86,9 +85,9 @@ static void test_wrong_parts_are_named(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(test_shards_give_the_single_run_in_any_order),
-        cmocka_unit_test(test_devices_may_be_mixed),
-        cmocka_unit_test(test_wrong_parts_are_named),
+        cmocka_unit_test(shards_give_the_single_run_in_any_order),
+        cmocka_unit_test(devices_may_be_mixed),
+        cmocka_unit_test(wrong_parts_are_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

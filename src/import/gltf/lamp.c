@@ -53,9 +53,5 @@ bool lamp_add(const Document *document, const Node *node, rt_error *error) {
         return document_warn(document, error,
                              "the light of nodes[%zu] is skipped: a scale of 0 leaves no direction",
                              node->item.index);
-
-    SceneLamp *added = array_push(&document->scene->lamps, error);
-    if (added)
-        *added = lamp;
-    return added != NULL;
+    return array_append(&document->scene->lamps, lamp, error);
 }

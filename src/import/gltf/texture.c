@@ -147,10 +147,7 @@ bool textures_request(Textures *textures, const json_t *info, TextureUse use, Uv
             uv_source);
 
     use.image = image.index;
-    TextureUse *added = array_push(&textures->uses, error);
-    if (added)
-        *added = use;
-    return added && request_image(textures, image, error);
+    return array_append(&textures->uses, use, error) && request_image(textures, image, error);
 }
 
 // ---- Decoding
@@ -185,10 +182,8 @@ static bool add_bitmap(const Document *document, Image *image, rt_error *error) 
     if (!image->bitmap.rgba8 && !image->bitmap.rgb)
         return document_warn(document, error, "images[%zu] (%s) is left out: %s", image->index,
                              image->name, image->problem.message);
-    Bitmap *added = array_push(&document->scene->bitmaps, error);
-    if (!added)
+    if (!array_append(&document->scene->bitmaps, image->bitmap, error))
         return false;
-    *added = image->bitmap;
     image->bitmap = (Bitmap){0};
     image->in_scene = (uint32_t)document->scene->bitmaps.count - 1;
     return true;

@@ -6,6 +6,7 @@
 
 #include "commands.h"
 #include "options.h"
+#include "outputs.h"
 #include "suggestion.h"
 #include "values.h"
 
@@ -92,9 +93,8 @@ static ExitCode check_combination(const Arguments *arguments) {
         return usage_error("too few arguments; usage: %s", command->usage);
     if (arguments->device && arguments->backend.value == RT_BACKEND_CPU)
         return usage_error("--device picks a GPU, so it cannot go with --backend cpu");
-    for (size_t i = 0; i < arguments->outputs.count; i++)
-        if (arguments->json && strcmp(arguments->outputs.items[i], "-") == 0)
-            return usage_error("'-o -' and --json cannot share standard output");
+    if (arguments->json && outputs_include_stdout(arguments))
+        return usage_error("'-o -' and --json cannot share standard output");
     return EXIT_DONE;
 }
 

@@ -1,7 +1,6 @@
 // rt diff. As with cmp(1), exit code 1 means "different", so all trouble is 2.
 #include <math.h>
 #include <stdio.h>
-#include <string.h>
 
 #include "commands.h"
 #include "plan.h"
@@ -34,10 +33,7 @@ static ExitCode print_difference(const rt_difference *difference, bool within,
         return print_json(json_pack("{so so so sb}", "rmse", json_measure(difference->rmse), "psnr",
                                     json_rounded(difference->psnr), "max_error",
                                     json_measure(difference->max_error), "within_limit", within));
-    FILE *stream = stdout;
-    for (size_t i = 0; i < arguments->outputs.count; i++)
-        if (strcmp(arguments->outputs.items[i], "-") == 0)
-            stream = stderr;
+    FILE *stream = outputs_include_stdout(arguments) ? stderr : stdout;
     fprintf(stream, "RMSE %.6g  PSNR %.2f dB  largest error %.6g\n", difference->rmse,
             difference->psnr, difference->max_error);
     return flush_stdout();

@@ -40,7 +40,7 @@ ExitCode run_devices(const Arguments *arguments) {
     rt_error error;
     if (!rt_gpu_list(gpus, MOST_GPUS, &count, &error))
         return library_error(&error);
-    for (size_t i = 0; i < count && i < MOST_GPUS; i++)
+    for (size_t i = 0; i < count; i++)
         if (print_gpu(&gpus[i], i, arguments->json) != EXIT_DONE)
             return EXIT_FAILED;
     return print_cpu(arguments->json);

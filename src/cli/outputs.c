@@ -63,6 +63,13 @@ bool outputs_include_stream(const Arguments *arguments) {
     return false;
 }
 
+bool outputs_include_stdout(const Arguments *arguments) {
+    for (size_t i = 0; i < arguments->outputs.count; i++)
+        if (strcmp(arguments->outputs.items[i], "-") == 0)
+            return true;
+    return false;
+}
+
 static Path path_enter(Path folder, const char *name, size_t length) {
     Path path = folder, real;
     append(&path, "/", 1);

@@ -24,6 +24,7 @@ Path output_path(const char *pattern, Picture picture);
 // Standard output, a pipe or a device, which takes any number of pictures, one after another.
 bool path_is_stream(const char *path);
 bool outputs_include_stream(const Arguments *arguments);
+bool outputs_include_stdout(const Arguments *arguments);
 
 // The absolute path without links, "." or "..", whether or not the file exists yet.
 Path path_resolve(const char *path);

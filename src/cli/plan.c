@@ -1,19 +1,10 @@
 #include "plan.h"
 
-#include <search.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
+#include "claims.h"
 #include "subject.h"
-
-// A file that the command reads or writes.
-typedef struct {
-    bool is_input;
-    Picture picture; // For an output.
-    char path[];     // Resolved, so that a file has only one.
-} Claim;
 
 Words plan_sources(const Arguments *arguments) {
     static const char *only_default[] = {DEFAULT_SCENE};
@@ -80,56 +71,7 @@ static ExitCode check_formats(const Arguments *arguments) {
     return EXIT_DONE;
 }
 
-static int compare_claims(const void *a, const void *b) {
-    return strcmp(((const Claim *)a)->path, ((const Claim *)b)->path);
-}
-
-static ExitCode refuse(const char *path, const Claim *first, Picture second) {
-    if (first->is_input)
-        return usage_error("%s is an input; writing there would destroy it", path);
-    if (first->picture.source != second.source)
-        return usage_error("%s and %s would both be written to %s; each input needs a {name} of "
-                           "its own in that path",
-                           first->picture.source, second.source, path);
-    if (first->picture.frame != second.frame)
-        return usage_error("every view would be written to %s; put {frame} in that path", path);
-    return usage_error("%s is named twice as an output", path);
-}
-
-// `claims` is a tree for tsearch(). `picture` is NULL for an input.
-static ExitCode claim(void **claims, const char *path, const Picture *picture) {
-    const Path resolved = path_resolve(path);
-    const size_t size = strlen(resolved.text) + 1;
-    Claim *added = malloc(sizeof *added + size);
-    if (!added)
-        return failure("out of memory");
-    *added = (Claim){.is_input = !picture, .picture = picture ? *picture : (Picture){0}};
-    memcpy(added->path, resolved.text, size);
-
-    Claim *const *found = tsearch(added, claims, compare_claims);
-    if (found && *found == added)
-        return EXIT_DONE;
-    free(added);
-    if (!found)
-        return failure("out of memory");
-    return picture ? refuse(path, *found, *picture) : EXIT_DONE;
-}
-
-static ExitCode claim_inputs(void **claims, const Arguments *arguments) {
-    const char *environment = arguments->environment.file;
-    ExitCode code = environment ? claim(claims, environment, NULL) : EXIT_DONE;
-    for (size_t i = 0; i < arguments->operands.count && code == EXIT_DONE; i++)
-        code = claim(claims, arguments->operands.items[i], NULL);
-    return code;
-}
-
-static ExitCode claim_output(void **claims, const char *path, const Picture *picture) {
-    const ExitCode code = path_is_stream(path) ? EXIT_DONE : claim(claims, path, picture);
-    rt_error error;
-    return code != EXIT_DONE || rt_image_check_path(path, &error) ? code : library_error(&error);
-}
-
-static ExitCode claim_views(void **claims, const char *source, const Arguments *arguments) {
+static ExitCode claim_views(Claims *claims, const char *source, const Arguments *arguments) {
     const Words patterns = output_patterns(arguments);
     const size_t count = patterns.count + (arguments->checkpoint != NULL);
     ExitCode code = EXIT_DONE;
@@ -137,7 +79,7 @@ static ExitCode claim_views(void **claims, const char *source, const Arguments *
         for (size_t i = 0; i < count && code == EXIT_DONE; i++) {
             const char *pattern = i < patterns.count ? patterns.items[i] : arguments->checkpoint;
             const Path path = output_path(pattern, picture);
-            code = claim_output(claims, path.text, &picture);
+            code = claim_output(claims, path.text, picture);
         }
     return code;
 }
@@ -146,19 +88,19 @@ ExitCode plan_check(const Arguments *arguments) {
     if (check_long_render(arguments) != EXIT_DONE)
         return EXIT_USAGE;
     const Words sources = plan_sources(arguments);
-    void *claims = NULL;
+    Claims claims = {0};
     ExitCode code = claim_inputs(&claims, arguments);
     for (size_t i = 0; i < sources.count && code == EXIT_DONE; i++)
         code = claim_views(&claims, sources.items[i], arguments);
-    tdestroy(claims, free);
+    claims_free(&claims);
     return code == EXIT_DONE ? check_formats(arguments) : code;
 }
 
 ExitCode plan_check_plain(const Arguments *arguments) {
-    void *claims = NULL;
+    Claims claims = {0};
     ExitCode code = claim_inputs(&claims, arguments);
     for (size_t i = 0; i < arguments->outputs.count && code == EXIT_DONE; i++)
-        code = claim_output(&claims, arguments->outputs.items[i], &(Picture){0});
-    tdestroy(claims, free);
+        code = claim_output(&claims, arguments->outputs.items[i], (Picture){0});
+    claims_free(&claims);
     return code == EXIT_DONE ? check_formats(arguments) : code;
 }

@@ -1,7 +1,7 @@
 target_sources(rt_core PRIVATE
   bands.c bitmap.c compare.c decode_compressed.c decode_exr.c decode_netpbm.c decode_radiance.c
-  decode_stb.c deflate.c denoise.c exr_main_library.c image.c layers_read.c layers_write.c load.c save.c
-  tonemap.c write_netpbm.c write_png.c write_radiance.c)
+  decode_stb.c deflate.c denoise.c exr_main_library.c image.c layers_read.c layers_write.c load.c
+  save.c tonemap.c write_exr.c write_netpbm.c write_png.c write_radiance.c)
 
 pkg_check_modules(codecs REQUIRED IMPORTED_TARGET GLOBAL libdeflate libturbojpeg libwebp spng zlib)
 target_link_libraries(rt_core PUBLIC PkgConfig::codecs)

@@ -98,11 +98,13 @@ Path path_resolve(const char *path) {
 }
 
 Path output_partial(const char *path) {
-    if (strcmp(path, "-") == 0)
-        return (Path){"-"};
+    Path partial = {""};
+    if (path_is_stream(path)) {
+        append(&partial, path, strlen(path));
+        return partial;
+    }
     const char *suffix = extension(path);
     const int stem = (int)(suffix - path);
-    Path partial;
     snprintf(partial.text, sizeof partial.text, "%.*s.partial%s", stem, path, suffix);
     for (int number = 2; access(partial.text, F_OK) == 0; number++)
         snprintf(partial.text, sizeof partial.text, "%.*s.partial-%d%s", stem, path, number,

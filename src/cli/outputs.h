@@ -29,5 +29,6 @@ bool outputs_include_stdout(const Arguments *arguments);
 // The absolute path without links, "." or "..", whether or not the file exists yet.
 Path path_resolve(const char *path);
 
-// Where an unfinished picture goes: NAME.partial.EXT, numbered if that exists.
+// Where an unfinished picture goes: NAME.partial.EXT, numbered if that exists. A stream holds
+// nothing that could be lost, so it takes the picture itself.
 Path output_partial(const char *path);

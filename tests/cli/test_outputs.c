@@ -1,7 +1,9 @@
 // Where pictures go, and what is left when a render fails or is stopped.
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "support/check.h"
 #include "support/scratch.h"
@@ -74,6 +76,21 @@ static void a_signal_saves_the_picture_so_far(void **state) {
     assert_string_equal(shell_ok("cat stop/a.pfm"), "finished");
 }
 
+static void a_named_pipe_gets_the_picture_so_far(void **state) {
+    (void)state;
+    shell_ok("mkdir piped && mkfifo piped/a.ppm");
+    const int pipe = open(scratch_path("piped/a.ppm"), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    Terminal terminal;
+    terminal_start(&terminal, "rt sky -o piped/a.ppm --backend cpu" ENDLESS "--height 8");
+    terminal_await(&terminal, " left");
+    kill(terminal.process, SIGINT);
+    assert_int_equal(terminal_finish(&terminal), 128 + SIGINT);
+    char picture[4096];
+    assert_int_equal(read(pipe, picture, sizeof picture), strlen("P6\n64 8\n255\n") + 3 * 64 * 8);
+    close(pipe);
+    assert_string_equal(shell_ok("ls piped"), "a.ppm\n");
+}
+
 static void progress_is_for_terminals_only(void **state) {
     (void)state;
     // A second is many times the interval between reports.
@@ -99,6 +116,7 @@ int main(void) {
         cmocka_unit_test(an_input_is_never_an_output),
         cmocka_unit_test(a_failure_leaves_the_old_file),
         cmocka_unit_test(a_signal_saves_the_picture_so_far),
+        cmocka_unit_test(a_named_pipe_gets_the_picture_so_far),
         cmocka_unit_test(progress_is_for_terminals_only),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -23,9 +23,6 @@ typedef struct {
     bool uncompressed; // Several times as fast to write.
 } Layers;
 
-// Describes R, G, B and A of `image`.
-void image_channels(const rt_image *image, Channel channels[4]);
-
 bool layers_write(const Layers *layers, Output *output, uint32_t threads, rt_error *error);
 
 // ---- Reading: the first part of a file, and of that the data window.

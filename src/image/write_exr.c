@@ -3,7 +3,7 @@
 #include "image/layers.h"
 #include "image/writers.h"
 
-void image_channels(const rt_image *image, Channel channels[4]) {
+static void color_channels(const rt_image *image, Channel channels[4]) {
     static const char *const NAMES[] = {"R", "G", "B", "A"};
     for (size_t c = 0; c < 4; c++)
         channels[c] = (Channel){.name = NAMES[c], .samples = image->rgba + c, .stride = 4};
@@ -33,7 +33,7 @@ bool write_exr(const rt_image *image, const rt_save_options *options, Output *ou
     Channel *channels = ALLOCATE(Channel, 4 + MOST_PASS_CHANNELS + extras->channels.count, error);
     if (!channels)
         return false;
-    image_channels(image, channels);
+    color_channels(image, channels);
     size_t count = image_has_transparency(image, options->threads) ? 4 : 3;
     count += pass_channels(&image->passes, channels + count);
     for (size_t i = 0; i < extras->channels.count; i++) {

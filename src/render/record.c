@@ -1,5 +1,6 @@
 #include "render/record.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <jansson.h>
 #include <stdio.h>
@@ -228,9 +229,12 @@ static bool parse_reel(json_t *record, Reel *reel, Keep *keep, rt_error *error) 
 }
 
 bool record_parse(const char *text, Reel *reel, Keep *keep, rt_error *error) {
+    errno = 0;
     json_t *record = json_loads(text, 0, NULL);
-    const bool parsed = record ? parse_reel(record, reel, keep, error)
+    if (!record)
+        return errno == ENOMEM ? fail_memory(error)
                                : fail(error, RT_ERROR_INPUT, "its record is not JSON");
+    const bool parsed = parse_reel(record, reel, keep, error);
     json_decref(record);
     return parsed;
 }

@@ -22,6 +22,11 @@ bool small_render(const char *source, rt_backend backend, const char *output, Sm
     rt_scene *scene = rt_scene_load(source, &(rt_load_options){.threads = 1}, error);
     rt_image *image = scene ? render(scene, backend, error) : NULL;
     rt_scene_destroy(scene);
+    return small_picture_save(image, output, picture, error);
+}
+
+bool small_picture_save(rt_image *image, const char *output, SmallPicture *picture,
+                        rt_error *error) {
     if (!image)
         return false;
     memcpy(picture->rgba, image->rgba, sizeof picture->rgba);

@@ -15,3 +15,7 @@ typedef struct {
 // is NULL. Frees everything, whatever fails.
 bool small_render(const char *source, rt_backend backend, const char *output, SmallPicture *picture,
                   rt_error *error);
+
+// The last steps of that. Takes over the image, which is NULL after a failure.
+bool small_picture_save(rt_image *image, const char *output, SmallPicture *picture,
+                        rt_error *error);

@@ -11,6 +11,7 @@
 #include "support/check.h"
 #include "support/images.h"
 #include "support/scratch.h"
+#include "support/shell.h"
 
 // ---- The allocator
 
@@ -62,11 +63,14 @@ static int lowest_free_descriptor(void) {
     return descriptor;
 }
 
-static void fail_each_allocation(const char *source, const char *output_name) {
+// Makes a picture of `source`, and saves it.
+typedef bool Work(const char *source, const char *output, SmallPicture *picture, rt_error *error);
+
+static void fail_each_allocation_of(Work *work, const char *source, const char *output_name) {
     const char *output = scratch_path(output_name);
     SmallPicture expected, picture;
     rt_error error;
-    assert_ok(small_render(source, RT_BACKEND_CPU, output, &expected, &error), error);
+    assert_ok(work(source, output, &expected, &error), error);
     const Bytes saved = must_read(output);
     const int descriptor = lowest_free_descriptor();
 
@@ -74,18 +78,26 @@ static void fail_each_allocation(const char *source, const char *output_name) {
     for (bool reached = true; reached;) {
         error = (rt_error){0};
         countdown = ++number;
-        const bool done = small_render(source, RT_BACKEND_CPU, output, &picture, &error);
+        const bool done = work(source, output, &picture, &error);
         reached = countdown <= 0;
         countdown = 0;
         if (!done && (error.status != RT_ERROR_MEMORY || !strstr(error.message, "memory")))
             fail_msg("%s, allocation %ld: %s", source, number, error.message);
-        if (done && memcmp(&picture, &expected, sizeof picture) != 0)
+        if (done && memcmp((const void *)&picture, (const void *)&expected, sizeof picture) != 0)
             fail_msg("%s, allocation %ld: another picture", source, number);
         assert_file_holds(output, saved);
         assert_int_equal(lowest_free_descriptor(), descriptor);
     }
     assert_true(number > 20);
     free(saved.data);
+}
+
+static bool render(const char *source, const char *output, SmallPicture *picture, rt_error *error) {
+    return small_render(source, RT_BACKEND_CPU, output, picture, error);
+}
+
+static void fail_each_allocation(const char *source, const char *output_name) {
+    fail_each_allocation_of(render, source, output_name);
 }
 
 static void scene_files(void **state) {
@@ -137,6 +149,18 @@ static void textures_in_every_format(void **state) {
     }
 }
 
+static bool merge(const char *shard, const char *output, SmallPicture *picture, rt_error *error) {
+    return small_picture_save(rt_merge(&shard, 1, 1, NULL, error), output, picture, error);
+}
+
+// A checkpoint is read in the same way.
+static void a_shard_with_every_film(void **state) {
+    (void)state;
+    shell_ok("rt sphere --backend cpu --width 8 --height 8 --spp 1 --background transparent "
+             "--ground --aov depth,normal,albedo,id --shard 0/1 -o shard.exr");
+    fail_each_allocation_of(merge, scratch_path("shard.exr"), "out.exr");
+}
+
 int main(void) {
     json_set_alloc_funcs(jansson_malloc, free);
     const struct CMUnitTest tests[] = {
@@ -145,6 +169,7 @@ int main(void) {
         cmocka_unit_test(polygon_files),
         cmocka_unit_test(files_named_in_another_letter_case),
         cmocka_unit_test(textures_in_every_format),
+        cmocka_unit_test(a_shard_with_every_film),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,12 +1,17 @@
 // Reading whole files.
 #pragma once
 
+#include <string.h>
+
 #include "base/error.h"
 
 typedef struct {
     uint8_t *data; // Release with free().
     size_t size;
 } Bytes;
+
+// The value that these bytes hold, wherever in a file they lie.
+#define LOAD_UNALIGNED(Type, bytes) (*(Type *)memcpy(&(Type){0}, bytes, sizeof(Type)))
 
 // Reads a regular file; a folder, device or pipe is refused. A zero byte follows the content.
 // The error names the path.

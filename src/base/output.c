@@ -175,9 +175,3 @@ bool output_close(Output *output, bool complete, rt_error *error) {
         unlink(output->temporary);
     return complete;
 }
-
-bool output_save(const char *path, const void *data, size_t size, rt_error *error) {
-    Output output;
-    return output_open(&output, path, error) &&
-           output_close(&output, output_write(&output, data, size, error), error);
-}

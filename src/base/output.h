@@ -33,6 +33,3 @@ bool output_write_at(Output *output, uint64_t offset, const void *data, size_t s
 
 // Publishes the file if `complete`; otherwise discards it, keeps `error` and returns false.
 bool output_close(Output *output, bool complete, rt_error *error);
-
-// The three steps at once.
-bool output_save(const char *path, const void *data, size_t size, rt_error *error);

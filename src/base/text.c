@@ -5,8 +5,6 @@
 #include <string.h>
 #include <strings.h>
 
-#include <rt/rt.h>
-
 // Line separators, and the marks that make a terminal show the text after them in another order.
 static bool changes_layout(uint32_t code) {
     return (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
@@ -81,4 +79,19 @@ size_t rt_text_distance(const char *a, const char *b) {
 bool text_has_extension(const char *path, const char *extension) {
     const char *dot = strrchr(path, '.');
     return dot && strcasecmp(dot, extension) == 0;
+}
+
+static bool starts_with(const uint8_t *data, size_t size, const char *mark) {
+    return size >= strlen(mark) && memcmp(data, mark, strlen(mark)) == 0;
+}
+
+const char *text_start(const uint8_t *data, size_t size, rt_error *error) {
+    static const char utf8_mark[] = "\xef\xbb\xbf";
+    const bool every_other_is_zero = size >= 4 && !data[0] != !data[1] && !data[0] == !data[2];
+    if (starts_with(data, size, "\xff\xfe") || starts_with(data, size, "\xfe\xff") ||
+        every_other_is_zero) {
+        error_set(error, RT_ERROR_INPUT, "line 1: the text is UTF-16; save it as UTF-8");
+        return NULL;
+    }
+    return (const char *)data + (starts_with(data, size, utf8_mark) ? strlen(utf8_mark) : 0);
 }

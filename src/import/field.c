@@ -7,7 +7,7 @@
 #include "base/limits.h"
 #include "import/suggest.h"
 
-const Range ANY_NUMBER = {-MAX_COORDINATE, MAX_COORDINATE, "from -1e15 to 1e15"};
+static const Range ANY_NUMBER = {-MAX_COORDINATE, MAX_COORDINATE, "from -1e15 to 1e15"};
 const Range POSITIVE = {FLT_MIN, MAX_COORDINATE, "above 0 and at most 1e15"};
 const Range NOT_NEGATIVE = {0, MAX_COORDINATE, "from 0 to 1e15"};
 const Range FRACTION = {0, 1, "from 0 to 1"};

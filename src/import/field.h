@@ -18,14 +18,14 @@ typedef struct {
     const char *description; // Completes "must be ...".
 } Range;
 
-extern const Range ANY_NUMBER, POSITIVE, NOT_NEGATIVE, FRACTION;
+extern const Range POSITIVE, NOT_NEGATIVE, FRACTION;
 
 // One key of an object. At most one destination is set, and says what the value must be. An
 // absent key leaves its destination as it was.
 typedef struct {
     const char *key; // NULL ends a table.
     bool required;
-    const Range *range;       // Of numbers; NULL is ANY_NUMBER, or NOT_NEGATIVE for a colour.
+    const Range *range;       // Of numbers; NULL is any, or NOT_NEGATIVE for a colour.
     const char *const *names; // Of a choice, ending in NULL.
 
     double *number;

@@ -4,16 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
+
 // The buffer doubles, and the old one is freed last.
 enum { TOKEN_BYTES_PER_BYTE = 3 };
-
-static bool is_utf16(const uint8_t *text, size_t size) {
-    if (size < 2)
-        return false;
-    const bool marked =
-        (text[0] == 0xff && text[1] == 0xfe) || (text[0] == 0xfe && text[1] == 0xff);
-    return marked || (text[0] == 0) != (text[1] == 0);
-}
 
 // Jansson says what it expected; people want to hear what they did. `end` is just past the token
 // that it refused. NULL if the mistake is none of the usual ones.
@@ -50,15 +44,11 @@ static const char *cause(const uint8_t *text, size_t size, const json_error_t *p
     return mistake ? mistake : problem->text;
 }
 
-json_t *json_parse(const uint8_t *text, size_t size, rt_error *error) {
-    if (is_utf16(text, size)) {
-        error_set(error, RT_ERROR_INPUT, "line 1: the text is UTF-16; save it as UTF-8");
+json_t *json_parse(const uint8_t *data, size_t size, rt_error *error) {
+    const uint8_t *text = (const uint8_t *)text_start(data, size, error);
+    if (!text)
         return NULL;
-    }
-    if (size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0) {
-        text += 3;
-        size -= 3;
-    }
+    size -= (size_t)(text - data);
 
     // Jansson overruns its buffer for a token if that cannot grow, so make sure that it can.
     void *volatile room = malloc(size * TOKEN_BYTES_PER_BYTE + 1);

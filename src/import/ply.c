@@ -21,28 +21,29 @@ typedef struct {
     Numbers lists[PLY_ROLE_COUNT];
 } PlyReader;
 
-#define LOAD(Type, bytes) (*(Type *)memcpy(&(Type){0}, bytes, sizeof(Type)))
-
 static inline double decode_number(const char *bytes, PlyType type, bool big_endian) {
     switch (type) {
     case PLY_INT8: return (int8_t)*bytes;
     case PLY_UINT8: return (uint8_t)*bytes;
     case PLY_INT16:
     case PLY_UINT16: {
-        const uint16_t raw = LOAD(uint16_t, bytes), bits = big_endian ? be16toh(raw) : le16toh(raw);
+        const uint16_t raw = LOAD_UNALIGNED(uint16_t, bytes),
+                       bits = big_endian ? be16toh(raw) : le16toh(raw);
         return type == PLY_INT16 ? (int16_t)bits : bits;
     }
     case PLY_INT32:
     case PLY_UINT32:
     case PLY_FLOAT32: {
-        const uint32_t raw = LOAD(uint32_t, bytes), bits = big_endian ? be32toh(raw) : le32toh(raw);
-        return type == PLY_FLOAT32 ? LOAD(float, &bits)
+        const uint32_t raw = LOAD_UNALIGNED(uint32_t, bytes),
+                       bits = big_endian ? be32toh(raw) : le32toh(raw);
+        return type == PLY_FLOAT32 ? LOAD_UNALIGNED(float, &bits)
                : type == PLY_INT32 ? (double)(int32_t)bits
                                    : bits;
     }
     default: {
-        const uint64_t raw = LOAD(uint64_t, bytes), bits = big_endian ? be64toh(raw) : le64toh(raw);
-        return type == PLY_FLOAT64 ? LOAD(double, &bits) : (double)(int64_t)bits;
+        const uint64_t raw = LOAD_UNALIGNED(uint64_t, bytes),
+                       bits = big_endian ? be64toh(raw) : le64toh(raw);
+        return type == PLY_FLOAT64 ? LOAD_UNALIGNED(double, &bits) : (double)(int64_t)bits;
     }
     }
 }

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 
 // digits * 10^exponent
 typedef struct {
@@ -11,12 +12,8 @@ typedef struct {
 } Decimal;
 
 bool scanner_open(Scanner *scanner, Bytes content, rt_error *error) {
-    const char *text = (const char *)content.data;
-    if (strncmp(text, "\xff\xfe", 2) == 0 || strncmp(text, "\xfe\xff", 2) == 0 ||
-        (content.size >= 4 && !text[0] != !text[1] && !text[0] == !text[2]))
-        return fail(error, RT_ERROR_INPUT, "the text is UTF-16; save it as UTF-8");
-    scanner->start = scanner->at = strncmp(text, "\xef\xbb\xbf", 3) == 0 ? text + 3 : text;
-    return true;
+    scanner->start = scanner->at = text_start(content.data, content.size, error);
+    return scanner->start != NULL;
 }
 
 bool scanner_check_end(const Scanner *scanner, Bytes content, rt_error *error) {

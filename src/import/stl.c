@@ -17,9 +17,7 @@ typedef struct {
 } StlText;
 
 static uint32_t little_endian_at(const uint8_t *bytes) {
-    uint32_t bits;
-    memcpy(&bits, bytes, sizeof bits);
-    return le32toh(bits);
+    return le32toh(LOAD_UNALIGNED(uint32_t, bytes));
 }
 
 static bool read_facets(const uint8_t *facets, SceneMesh *mesh, rt_error *error) {

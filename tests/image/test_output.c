@@ -13,6 +13,12 @@
 #include "support/images.h"
 #include "support/scratch.h"
 
+static bool save(const char *path, const void *data, size_t size, rt_error *error) {
+    Output output;
+    return output_open(&output, path, error) &&
+           output_close(&output, output_write(&output, data, size, error), error);
+}
+
 static const char *const NAMES[] = {"a.ppm", "a.png", "a.pfm", "a.hdr", "a.exr"};
 
 static void assert_content(const char *path, const char *text) {
@@ -37,10 +43,10 @@ static void new_files_follow_the_umask_and_old_ones_keep_their_mode(void **state
     (void)state;
     rt_error error;
     umask(027);
-    assert_ok(output_save("mode", "old", 3, &error), error);
+    assert_ok(save("mode", "old", 3, &error), error);
     assert_int_equal(mode_of("mode"), S_IFREG | 0640);
     assert_int_equal(chmod("mode", 0604), 0);
-    assert_ok(output_save("mode", "new", 3, &error), error);
+    assert_ok(save("mode", "new", 3, &error), error);
     assert_int_equal(mode_of("mode"), S_IFREG | 0604);
     assert_content("mode", "new");
 }
@@ -66,13 +72,13 @@ static void links_are_followed_even_to_a_missing_file(void **state) {
     rt_error error;
     assert_int_equal(symlink("../second", scratch_path("links/first")), 0);
     assert_int_equal(symlink(scratch_path("target"), "second"), 0);
-    assert_ok(output_save("links/first", "one", 3, &error), error);
-    assert_ok(output_save("links/first", "two", 3, &error), error);
+    assert_ok(save("links/first", "one", 3, &error), error);
+    assert_ok(save("links/first", "two", 3, &error), error);
     assert_true(S_ISLNK(mode_of("links/first")) && S_ISLNK(mode_of("second")));
     assert_content("target", "two");
 
     assert_int_equal(symlink("loop", "loop"), 0);
-    assert_fails_with(output_save("loop", "", 0, &error), error, "loop: Too many levels");
+    assert_fails_with(save("loop", "", 0, &error), error, "loop: Too many levels");
 }
 
 static void folders_are_created_by_saving_but_not_by_checking(void **state) {
@@ -81,7 +87,7 @@ static void folders_are_created_by_saving_but_not_by_checking(void **state) {
     assert_ok(rt_image_check_path("new/caf\u00e9 2//a.PNG", &error), error);
     assert_int_not_equal(access("new", F_OK), 0);
     assert_no_litter();
-    assert_ok(output_save("new/caf\u00e9 2//a.PNG", "new", 3, &error), error);
+    assert_ok(save("new/caf\u00e9 2//a.PNG", "new", 3, &error), error);
     assert_content("new/caf\u00e9 2/a.PNG", "new");
 }
 
@@ -90,7 +96,7 @@ static void the_longest_name_works(void **state) {
     rt_error error;
     char name[NAME_MAX + 2] = "";
     memset(name, 'n', NAME_MAX);
-    assert_ok(output_save(name, "new", 3, &error), error);
+    assert_ok(save(name, "new", 3, &error), error);
     assert_content(name, "new");
     name[NAME_MAX] = 'n';
     assert_fails_with(output_check(name, &error), error, "too long");

@@ -31,21 +31,19 @@ static bool is_unsigned(ComponentType type) {
     return type == COMPONENT_UINT8 || type == COMPONENT_UINT16 || type == COMPONENT_UINT32;
 }
 
-#define LOAD(Type, bytes) (*(Type *)memcpy(&(Type){0}, bytes, sizeof(Type)))
-
 static inline uint32_t load_unsigned(ComponentType type, const uint8_t *bytes) {
     switch (type) {
     case COMPONENT_UINT8: return *bytes;
-    case COMPONENT_UINT16: return LOAD(uint16_t, bytes);
-    default: return LOAD(uint32_t, bytes);
+    case COMPONENT_UINT16: return LOAD_UNALIGNED(uint16_t, bytes);
+    default: return LOAD_UNALIGNED(uint32_t, bytes);
     }
 }
 
 static inline float load_float(ComponentType type, const uint8_t *bytes) {
     switch (type) {
-    case COMPONENT_FLOAT: return LOAD(float, bytes);
-    case COMPONENT_INT8: return LOAD(int8_t, bytes);
-    case COMPONENT_INT16: return LOAD(int16_t, bytes);
+    case COMPONENT_FLOAT: return LOAD_UNALIGNED(float, bytes);
+    case COMPONENT_INT8: return LOAD_UNALIGNED(int8_t, bytes);
+    case COMPONENT_INT16: return LOAD_UNALIGNED(int16_t, bytes);
     default: return (float)load_unsigned(type, bytes);
     }
 }

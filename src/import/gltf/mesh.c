@@ -155,13 +155,9 @@ static bool list_primitive(Meshes *meshes, Primitive primitive, rt_error *error)
 
     if (!property(attributes, "JOINTS_0"))
         primitive.skin = (Item){0};
-    if (!assign_material(meshes, &primitive, error) ||
-        !assign_mesh(meshes, &primitive, triangles_in(primitive.mode, corners), error))
-        return false;
-    Primitive *listed = array_push(&meshes->primitives, error);
-    if (listed)
-        *listed = primitive;
-    return listed != NULL;
+    return assign_material(meshes, &primitive, error) &&
+           assign_mesh(meshes, &primitive, triangles_in(primitive.mode, corners), error) &&
+           array_append(&meshes->primitives, primitive, error);
 }
 
 static bool read_morph_weights(const json_t *owner, Primitive *pose, rt_error *error) {

@@ -1,4 +1,5 @@
-// Incoherent single rays on one thread: rt's traversal beside Embree's, checked ray by ray.
+// Incoherent rays on one thread, checked ray by ray: rt's stream, which takes a wave of rays at a
+// time as it does in a render, beside Embree's single-ray calls.
 //
 //   embree_avx2 SCENE [RAYS]     prints one JSON object
 //
@@ -6,8 +7,8 @@
 #include "pack/kernel_inputs.h"
 
 #include "base/error.h"
+#include "cpu/stream.h"
 #include "kernel/camera.h"
-#include "kernel/trace.h"
 #include "pack/view.h"
 #include "scene/scene.h"
 
@@ -16,13 +17,14 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { DEFAULT_RAYS = 1000000, BOUNCES = 4, ROUNDS = 5 };
+enum { DEFAULT_RAYS = 1000000, BOUNCES = 4, ROUNDS = 5, WAVE_RAYS = 128 };
 
 // The share of rays that may differ: one that grazes an edge can fall either way.
 static const double most_mismatches = 1e-4;
 
 typedef struct {
     vec3 origin, direction;
+    uint32_t source; // As in a Ray.
 } Probe;
 
 typedef struct {
@@ -34,8 +36,8 @@ typedef struct {
     float reach; // Of an any-hit ray: the mean distance to a hit, so that some are blocked.
 } Bench;
 
-// Answers one query for one ray with a distance, which is FAR where nothing is hit.
-typedef float Query(const Bench *bench, Probe probe);
+// Answers one query for WAVE_RAYS rays with distances, which are FAR where nothing is hit.
+typedef void Query(const Bench *bench, const Probe *probes, bool any_hit, float *answers);
 
 // ---- The queries
 
@@ -58,10 +60,6 @@ static struct RTCRayHit embree_hit(const Bench *bench, Probe probe) {
     return found;
 }
 
-static float embree_closest(const Bench *bench, Probe probe) {
-    return embree_hit(bench, probe).ray.tfar;
-}
-
 static float embree_any(const Bench *bench, Probe probe) {
     struct RTCIntersectContext context;
     rtcInitIntersectContext(&context);
@@ -70,13 +68,24 @@ static float embree_any(const Bench *bench, Probe probe) {
     return ray.tfar < 0 ? 0 : FAR;
 }
 
-__attribute__((flatten)) static float rt_closest(const Bench *bench, Probe probe) {
-    (void)bench;
-    return closest_hit(ray_from(probe.origin, probe.direction, 0)).t;
+static void ask_embree(const Bench *bench, const Probe *probes, bool any_hit, float *answers) {
+    for (size_t i = 0; i < WAVE_RAYS; i++)
+        answers[i] = any_hit ? embree_any(bench, probes[i]) : embree_hit(bench, probes[i]).ray.tfar;
 }
 
-__attribute__((flatten)) static float rt_any(const Bench *bench, Probe probe) {
-    return is_blocked(ray_from(probe.origin, probe.direction, 0), bench->reach) ? 0 : FAR;
+static void ask_rt(const Bench *bench, const Probe *probes, bool any_hit, float *answers) {
+    Ray rays[WAVE_RAYS];
+    const Ray *pointers[WAVE_RAYS];
+    Hit hits[WAVE_RAYS];
+    for (size_t i = 0; i < WAVE_RAYS; i++) {
+        rays[i] = ray_from(probes[i].origin, probes[i].direction, 0);
+        rays[i].source = probes[i].source;
+        pointers[i] = &rays[i];
+        hits[i] = miss_within(any_hit ? bench->reach : FAR);
+    }
+    trace_stream(pointers, hits, WAVE_RAYS, any_hit);
+    for (size_t i = 0; i < WAVE_RAYS; i++)
+        answers[i] = hits[i].object == NONE ? FAR : any_hit ? 0 : hits[i].t;
 }
 
 // ---- The same triangles and rays for both
@@ -126,7 +135,12 @@ static Probe random_camera_ray(const rt_settings *settings, uint32_t *counter) {
     const float x = (next_random(counter) - 0.5f) * (float)settings->width;
     const float y = (next_random(counter) - 0.5f) * (float)settings->height;
     const Ray ray = camera_ray(vec2(x, y), (Sampler){0});
-    return (Probe){ray.origin, ray.direction};
+    return (Probe){ray.origin, ray.direction, NONE};
+}
+
+static uint32_t key_of_hit(Probe probe) {
+    const Hit hit = closest_hit(ray_from(probe.origin, probe.direction, 0));
+    return triangle_key(hit.object, AT(primitives, hit.primitive).triangle);
 }
 
 static Probe diffuse_bounce(Probe probe, const struct RTCRayHit *found, uint32_t *counter) {
@@ -137,7 +151,7 @@ static Probe diffuse_bounce(Probe probe, const struct RTCRayHit *found, uint32_t
     const float u = next_random(counter);
     const float v = next_random(counter);
     return (Probe){point + lift * normal,
-                   from_frame(frame_around(normal), sample_cosine(vec2(u, v)))};
+                   from_frame(frame_around(normal), sample_cosine(vec2(u, v))), key_of_hit(probe)};
 }
 
 // Makes up to `wanted` rays; fewer if the camera hardly sees a triangle.
@@ -156,6 +170,7 @@ static void make_probes(Bench *bench, const rt_settings *settings, size_t wanted
             bench->probes[bench->count++] = probe;
         }
     }
+    bench->count -= bench->count % WAVE_RAYS;
     bench->reach = distance_count > 0 ? (float)(distance_sum / distance_count) : FAR;
 }
 
@@ -168,26 +183,32 @@ static double thread_seconds(void) {
 }
 
 // `query` is volatile so that both tracers pay for a call.
-static double mrays_per_second(const Bench *bench, Query *volatile query) {
+static double mrays_per_second(const Bench *bench, Query *volatile query, bool any_hit) {
+    float answers[WAVE_RAYS];
     const double start = thread_seconds();
-    for (size_t i = 0; i < bench->count; i++)
-        query(bench, bench->probes[i]);
+    for (size_t i = 0; i < bench->count; i += WAVE_RAYS)
+        query(bench, &bench->probes[i], any_hit, answers);
     return (double)bench->count / (thread_seconds() - start) / 1e6;
 }
 
 // Prints the best rates of alternating rounds. Returns whether the answers agree.
-static bool compare(const Bench *bench, const char *name, Query *ours, Query *theirs) {
+static bool compare(const Bench *bench, const char *name, bool any_hit) {
+    float ours[WAVE_RAYS], theirs[WAVE_RAYS];
     size_t hits = 0, mismatches = 0;
     for (size_t i = 0; i < bench->count; i++) {
+        if (i % WAVE_RAYS == 0) {
+            ask_rt(bench, &bench->probes[i], any_hit, ours);
+            ask_embree(bench, &bench->probes[i], any_hit, theirs);
+        }
         const Probe probe = bench->probes[i];
-        const float a = ours(bench, probe), b = theirs(bench, probe);
+        const float a = ours[i % WAVE_RAYS], b = theirs[i % WAVE_RAYS];
         hits += b < FAR;
         mismatches += abs(a - b) > 1e-4f * (min(a, b) + max_component(abs(probe.origin)));
     }
     double our_rate = 0, their_rate = 0;
     for (int round = 0; round < ROUNDS; round++) {
-        our_rate = fmax(our_rate, mrays_per_second(bench, ours));
-        their_rate = fmax(their_rate, mrays_per_second(bench, theirs));
+        our_rate = fmax(our_rate, mrays_per_second(bench, ask_rt, any_hit));
+        their_rate = fmax(their_rate, mrays_per_second(bench, ask_embree, any_hit));
     }
     printf(",\n \"%s\": {\"rt_mrays_per_second\": %.2f, \"embree_mrays_per_second\": %.2f, "
            "\"ratio\": %.3f, \"hits\": %zu, \"mismatches\": %zu}",
@@ -200,8 +221,8 @@ static bool report(const Bench *bench, rt_error *error) {
         return fail(error, RT_ERROR_INPUT, "the camera sees no triangles");
     printf("{\"embree\": \"%s\", \"triangles\": %zu, \"rays\": %zu", RTC_VERSION_STRING,
            bench->triangle_count, bench->count);
-    const bool closest_agree = compare(bench, "closest_hit", rt_closest, embree_closest);
-    const bool any_agree = compare(bench, "any_hit", rt_any, embree_any);
+    const bool closest_agree = compare(bench, "closest_hit", false);
+    const bool any_agree = compare(bench, "any_hit", true);
     puts("}");
     return (closest_agree && any_agree) || fail(error, RT_ERROR_INPUT, "the hits differ");
 }
@@ -211,9 +232,13 @@ static bool run(const rt_scene *scene, const rt_world *world, size_t rays, rt_er
     Bench bench = {.inputs.world = *world};
     if (!pack_view(world, &settings, &bench.inputs.view, &bench.inputs.world.features, error))
         return false;
-    bench.probes = ALLOCATE(Probe, rays, error);
-    if (!bench.probes)
+    CpuTree *tree = cpu_tree_create(world, 0, error);
+    bench.probes = tree ? ALLOCATE(Probe, rays, error) : NULL;
+    if (!bench.probes) {
+        free(tree);
         return false;
+    }
+    bench.inputs.tree = tree;
     kernel_inputs = &bench.inputs;
     RTCDevice device = rtcNewDevice(NULL);
     build_embree(&bench, device, scene);
@@ -227,6 +252,7 @@ static bool run(const rt_scene *scene, const rt_world *world, size_t rays, rt_er
     rtcReleaseScene(bench.embree);
     rtcReleaseDevice(device);
     free(bench.probes);
+    free(tree);
     return done;
 }
 

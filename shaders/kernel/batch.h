@@ -31,10 +31,15 @@ KERNEL uint batch_tiles(Batch batch) {
     return tiles_along(batch.width) * tiles_along(batch.height);
 }
 
+// Counted row by row.
+KERNEL uint item_tile(Batch batch, uint item) {
+    uint tiles = batch_tiles(batch);
+    return (batch.first_turn + item) % tiles * batch.tile_stride % tiles;
+}
+
 // The top left pixel of an item's tile.
 KERNEL uvec2 item_corner(Batch batch, uint item) {
-    uint tiles = batch_tiles(batch);
-    uint tile = (batch.first_turn + item) % tiles * batch.tile_stride % tiles;
+    uint tile = item_tile(batch, item);
     uint columns = tiles_along(batch.width);
     return uvec2(tile % columns, tile / columns) * TILE_SIDE;
 }

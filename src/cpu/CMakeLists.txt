@@ -1,4 +1,4 @@
-target_sources(rt_core PRIVATE tracer.c)
+target_sources(rt_core PRIVATE tracer.c tree.c)
 
 # gcc otherwise keeps the larger structs in memory, and copies them at every call.
 set(scalarize $<$<C_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=1024>)
@@ -14,5 +14,6 @@ endfunction()
 add_cpu_kernel(portable)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   add_cpu_kernel(avx2 -march=x86-64-v3)
+  add_cpu_kernel(avx2_spheres -march=x86-64-v3 -DPOSSIBLE_FEATURES=FEATURES_SPHERES)
   add_cpu_kernel(avx512 -march=x86-64-v4)
 endif()

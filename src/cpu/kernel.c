@@ -94,7 +94,7 @@ static void trace_waves(const Tile *tile, uvec2 samples) {
     }
 }
 
-STAGE void trace_preview_tile(const Tile *tile, uvec2 samples) {
+static void trace_preview_tile(const Tile *tile, uvec2 samples) {
     for (uint32_t y = 0; y < tile->rows; y++)
         for (uint32_t x = 0; x < tile->columns; x++)
             tile->sums[y * TILE_SIDE + x] =

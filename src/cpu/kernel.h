@@ -8,3 +8,4 @@
 typedef void TraceItem(const KernelInputs *inputs, const Batch *batch, uint32_t item, vec3 *sums);
 
 TraceItem trace_item_portable, trace_item_avx2, trace_item_avx512;
+TraceItem trace_item_avx2_spheres; // Only for FEATURES_SPHERES.

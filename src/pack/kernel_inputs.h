@@ -9,6 +9,7 @@
 typedef struct {
     rt_world world; // A shallow copy, which saves the kernel an indirection.
     View view;
+    struct CpuTree *tree; // Only for trace_stream().
 } KernelInputs;
 
 static _Thread_local const KernelInputs *kernel_inputs

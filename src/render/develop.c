@@ -7,38 +7,44 @@
 #include "kernel/geometry.h"
 #include "render/reel_file.h"
 
-enum { TILES_PER_TASK = 2048 };
+enum { ROWS_PER_TASK = 32 };
 
 typedef struct {
     const Exposure *exposure;
+    const float *tile_samples; // Row by row.
     vec4 *means;
     _Atomic bool truncated;
 } Averaging;
 
-static void average_tiles(void *context, size_t begin, size_t end) {
+static void average_rows(void *context, size_t begin, size_t end) {
     Averaging *averaging = context;
-    const Exposure *exposure = averaging->exposure;
-    const Batch shape = exposure->schedule.shape;
-    for (uint32_t turn = (uint32_t)begin; turn < end; turn++) {
-        const uvec2 corner = item_corner(shape, turn);
-        const float samples = (float)max(exposure_samples(exposure, turn), 1u);
-        for (uint32_t y = corner[1]; y < min(corner[1] + TILE_SIDE, shape.height); y++)
-            for (uint32_t x = corner[0]; x < min(corner[0] + TILE_SIDE, shape.width); x++) {
-                const size_t at = (size_t)y * shape.width + x;
-                const vec3 sum = exposure->film.sums[at];
-                // See loops_still_run() in trace.comp.
-                if (sum[0] < -0.5f * FAR)
-                    averaging->truncated = true;
-                averaging->means[at] = xyz(sum) / samples + vec4(0, 0, 0, 1);
-            }
+    const uint32_t width = averaging->exposure->schedule.shape.width;
+    vec3 lowest = splat(0);
+    for (size_t y = begin; y < end; y++) {
+        const float *samples = averaging->tile_samples + y / TILE_SIDE * tiles_along(width);
+        const vec3 *sums = averaging->exposure->film.sums + y * width;
+        vec4 *means = averaging->means + y * width;
+        for (uint32_t x = 0; x < width; x++) {
+            lowest = min(sums[x], lowest);
+            means[x] = xyz(sums[x]) / samples[x / TILE_SIDE] + vec4(0, 0, 0, 1);
+        }
     }
+    // See loops_still_run() in trace.comp.
+    if (lowest[0] < -0.5f * FAR)
+        averaging->truncated = true;
 }
 
 // Gives each pixel's mean, with an alpha of 1. `means` may be the film's own sums.
 static bool take_means(const Exposure *exposure, vec4 *means, uint32_t threads, rt_error *error) {
-    Averaging averaging = {.exposure = exposure, .means = means};
-    parallel_ranges(threads, batch_tiles(exposure->schedule.shape), TILES_PER_TASK, average_tiles,
-                    &averaging);
+    const Batch shape = exposure->schedule.shape;
+    float *tile_samples = ALLOCATE(float, batch_tiles(shape), error);
+    if (!tile_samples)
+        return false;
+    for (uint32_t turn = 0; turn < batch_tiles(shape); turn++)
+        tile_samples[item_tile(shape, turn)] = (float)max(exposure_samples(exposure, turn), 1u);
+    Averaging averaging = {.exposure = exposure, .tile_samples = tile_samples, .means = means};
+    parallel_ranges(threads, shape.height, ROWS_PER_TASK, average_rows, &averaging);
+    free(tile_samples);
     return !averaging.truncated ||
            fail(error, RT_ERROR_DEVICE,
                 "the Vulkan driver cut a long path short: use the CPU back end, a newer driver or "

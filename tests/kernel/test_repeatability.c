@@ -1,5 +1,6 @@
 // The same settings give the same bytes, whatever the threads, the batches or what came before.
 #include "cpu/kernel.h"
+#include "cpu/tree.h"
 #include "image/image.h"
 #include "pack/view.h"
 #include "support/devices.h"
@@ -33,8 +34,9 @@ static void any_number_of_threads_gives_the_same_bytes(void **state) {
 static rt_image *render_with(TraceItem *trace_item, rt_scene *scene) {
     const rt_settings settings = shot_settings(scene, ONE_BLOCK);
     rt_world *world = build_world(scene, false);
-    KernelInputs inputs = {.world = *world};
     rt_error error;
+    KernelInputs inputs = {.world = *world, .tree = cpu_tree_create(world, 0, &error)};
+    assert_ok(inputs.tree, error);
     assert_ok(pack_view(world, &settings, &inputs.view, &inputs.world.features, &error), error);
     rt_image *image = image_create(ONE_BLOCK.width, ONE_BLOCK.height, &error);
     assert_ok(image, error);
@@ -53,6 +55,7 @@ static rt_image *render_with(TraceItem *trace_item, rt_scene *scene) {
                     sums[i] / (float)ONE_BLOCK.spp;
         }
     }
+    free(inputs.tree);
     rt_world_destroy(world);
     return image;
 }

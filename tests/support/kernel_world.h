@@ -1,6 +1,7 @@
 // For tests that call the kernel's functions. Include this before any header of the kernel.
 #pragma once
 
+#include "cpu/tree.h"
 #include "pack/kernel_inputs.h"
 #include "support/render.h"
 #include "support/scene_parts.h"
@@ -10,11 +11,15 @@ static inline rt_world *enter_world(rt_scene *scene) {
     static KernelInputs inputs;
     rt_world *world = build_world(scene, false);
     inputs.world = *world;
+    rt_error error;
+    inputs.tree = cpu_tree_create(world, 0, &error);
+    assert_ok(inputs.tree, error);
     kernel_inputs = &inputs;
     return world;
 }
 
 static inline void leave_world(rt_world *world) {
+    free(kernel_inputs->tree);
     kernel_inputs = NULL;
     rt_world_destroy(world);
 }

@@ -13,8 +13,8 @@
 enum { UNFINISHED, WITH_BUDGET, SHARD };
 
 // Replaces the library's, so that damage gets past the checksum to the code behind it.
-uint32_t libdeflate_crc32(uint32_t crc, const void *buffer, size_t size) {
-    (void)buffer, (void)size;
+uint32_t libdeflate_crc32(uint32_t crc, const void *buffer, size_t len) {
+    (void)buffer, (void)len;
     return crc;
 }
 

@@ -20,21 +20,23 @@ const char *failed_vulkan_call;
 #define PASS a, b, c, d, e, f, g, h
 typedef VkResult Call(WORDS);
 
-static VkResult call_or_fail(const char *name, PFN_vkVoidFunction real, WORDS) {
+static bool fails_now(const char *name) {
     const char *doomed = getenv("FAILING_VULKAN_CALL");
     if (--vulkan_countdown != 0 && !(doomed && strcmp(doomed, name) == 0))
-        return ((Call *)real)(PASS);
-    // A device that is really lost has nothing left running.
-    if (strstr(name, "Wait"))
-        ((Call *)real)(PASS);
+        return false;
     failed_vulkan_call = name;
-    return VK_ERROR_DEVICE_LOST;
+    return true;
 }
 
+// A wait is made even if it is to fail: a device that is really lost has nothing left running.
 #define DEFINE_WRAPPER(name)                                                                       \
     static PFN_vkVoidFunction real_##name;                                                         \
     static VkResult wrap_##name(WORDS) {                                                           \
-        return call_or_fail("vk" #name, real_##name, PASS);                                        \
+        if (!fails_now("vk" #name))                                                                \
+            return ((Call *)real_##name)(PASS);                                                    \
+        if (strstr(#name, "Wait"))                                                                 \
+            ((Call *)real_##name)(PASS);                                                           \
+        return VK_ERROR_DEVICE_LOST;                                                               \
     }
 ALL_FUNCTIONS(DEFINE_WRAPPER)
 

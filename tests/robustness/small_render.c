@@ -2,6 +2,15 @@
 
 #include <string.h>
 
+#include "base/memory.h"
+
+bool small_pictures_equal(const SmallPicture *a, const SmallPicture *b) {
+    for (size_t i = 0; i < COUNT_OF(a->rgba); i++)
+        if (a->rgba[i] != b->rgba[i])
+            return false;
+    return true;
+}
+
 static rt_image *render(const rt_scene *scene, rt_backend backend, rt_error *error) {
     rt_settings settings = rt_scene_settings(scene, SMALL_SIDE, SMALL_SIDE);
     settings.spp = 1;

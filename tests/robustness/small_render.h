@@ -11,6 +11,8 @@ typedef struct {
     float rgba[4 * SMALL_SIDE * SMALL_SIDE];
 } SmallPicture;
 
+bool small_pictures_equal(const SmallPicture *a, const SmallPicture *b);
+
 // Loads `source`, opens a device, builds, renders on one thread, and saves to `output` unless that
 // is NULL. Frees everything, whatever fails.
 bool small_render(const char *source, rt_backend backend, const char *output, SmallPicture *picture,

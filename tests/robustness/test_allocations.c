@@ -41,12 +41,12 @@ REPLACES_LIBC void *malloc(size_t size) {
     return fails_now() ? NULL : REAL(malloc)(size);
 }
 
-REPLACES_LIBC void *calloc(size_t count, size_t size) {
-    return fails_now() ? NULL : REAL(calloc)(count, size);
+REPLACES_LIBC void *calloc(size_t nmemb, size_t size) {
+    return fails_now() ? NULL : REAL(calloc)(nmemb, size);
 }
 
-REPLACES_LIBC void *realloc(void *memory, size_t size) {
-    return fails_now() ? NULL : REAL(realloc)(memory, size);
+REPLACES_LIBC void *realloc(void *ptr, size_t size) {
+    return fails_now() ? NULL : REAL(realloc)(ptr, size);
 }
 
 // Jansson cannot survive a failure to double its token buffer; json_parse() sees to room for that.
@@ -83,7 +83,7 @@ static void fail_each_allocation_of(Work *work, const char *source, const char *
         countdown = 0;
         if (!done && (error.status != RT_ERROR_MEMORY || !strstr(error.message, "memory")))
             fail_msg("%s, allocation %ld: %s", source, number, error.message);
-        if (done && memcmp((const void *)&picture, (const void *)&expected, sizeof picture) != 0)
+        if (done && !small_pictures_equal(&picture, &expected))
             fail_msg("%s, allocation %ld: another picture", source, number);
         assert_file_holds(output, saved);
         assert_int_equal(lowest_free_descriptor(), descriptor);

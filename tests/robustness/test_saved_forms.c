@@ -38,7 +38,7 @@ static void assert_same_pictures(const char *prefix, bool upper_case) {
         for (int at = (int)strlen(prefix); upper_case && at < length; at++)
             name[at] = (char)toupper(name[at]);
         const SmallPicture picture = picture_of(name);
-        if (memcmp(&picture, &clean_pictures[i], sizeof picture) != 0)
+        if (!small_pictures_equal(&picture, &clean_pictures[i]))
             fail_msg("%s gives another picture", name);
     }
 }

@@ -167,12 +167,12 @@ static void under_a_lamp_on_the_ceiling(void **state) {
                  grey(POINT_IRRADIANCE), 1e-4);
 }
 
-// Half of the way to the lamp is in the fog.
+// Half of the way to the lamp is in the fog. A shadow ray stops 0.01% short of a lamp.
 static void under_a_lamp_in_fog(void **state) {
     const char *const fog = ",{'type':'box','min':[-9,1,-9],'max':[9,5,9],"
                             "'material':{'type':'fog','density':0.8}}";
     assert_color(under_lamp(state, fog, (SceneLamp){.kind = LAMP_POINT}),
-                 grey(POINT_IRRADIANCE * exp(-0.8 * 1.5)), TOLERANCE);
+                 grey(POINT_IRRADIANCE * exp(-0.8 * (1.5 - 3e-4))), 1e-4);
 }
 
 static void under_a_lamp_behind_a_veil(void **state) {

@@ -8,10 +8,10 @@
 static void check_same_mean(rt_device *device, rt_scene *(*make)(void), Color *plain) {
     if (plain->rgb[0] == 0) {
         rt_device *cpu = open_cpu_device(0);
-        *plain = render_mean(cpu, make(), (Shot){16, 16, 4096, .no_light_sampling = true});
+        *plain = render_mean(cpu, make(), (Shot){16, 16, 16384, .no_light_sampling = true});
         rt_device_destroy(cpu);
     }
-    assert_color(render_mean(device, make(), (Shot){16, 16, .spp = 256}), *plain, 0.01);
+    assert_color(render_mean(device, make(), (Shot){16, 16, .spp = 1024}), *plain, 0.01);
 }
 
 // The camera sees no light directly, so all of the picture is at stake.

@@ -263,38 +263,43 @@ def readers(bench: Bench) -> Json:
     return figures
 
 
-def many_pictures(
-    bench: Bench, models: list[Path], count: int, name: str, **options: object
-) -> Json:
-    """The models are balls, and the mean of their pictures is that of one rendered alone."""
-    folder = bench.rt.folder / name
-    folder.mkdir(exist_ok=True)
-    size = {"width": bench.size(256, 16), "height": bench.size(256, 16), "spp": 64, "env": "1,1,1"}
-    _, process = bench.rt.call(*models, output=folder / f"{{{name}}}.pfm", **size, **options)
-    alone = bench.rt.render(models[0], **size)
-    outputs = list(folder.glob("*.pfm"))
-    expect(len(outputs) == count, f"{len(outputs)} pictures, not {count}")
-    for path in outputs:
-        check(pictures.read_pfm(path), alone.picture)
-    each = 1000 * process.seconds / count
-    return {"pictures": count, "each_ms": each, "alone_ms": 1000 * alone.process.seconds}
-
-
-def write_balls(bench: Bench, count: int) -> list[Path]:
-    paths = [bench.rt.folder / f"ball{index}.glb" for index in range(count)]
-    for index, path in enumerate(paths):
-        write_glb(path, meshes.unit_sphere(2000 + 40 * index))
-    return paths
+def many_pictures(bench: Bench, models: list[Path], side: int, **options: object) -> Json:
+    """Writes PNG files, of which the first must equal that picture rendered alone."""
+    folder = bench.rt.folder / f"pictures-{side}"
+    name = "{frame}.png" if options else "{name}.png"
+    size = {"width": bench.size(side, 16), "height": bench.size(side, 16), "spp": 64}
+    milliseconds = best_process(bench, *models, output=folder / name, **size, **options)
+    outputs = sorted(folder.glob("*.png"))
+    expect(len(outputs) == options.get("turntable", len(models)), "pictures are missing")
+    one = dict.fromkeys(options, 1)
+    report, _ = bench.rt.call(models[0], output=folder / "alone" / name, **size, **one)
+    run(bench.rt.program, "diff", outputs[0], report["outputs"][0])
+    rate = 1000 * len(outputs) / milliseconds
+    return {"pictures": len(outputs), "process_ms": milliseconds, "per_second": rate}
 
 
 def turntable(bench: Bench) -> Json:
-    frames = bench.size(36, 3)
-    return many_pictures(bench, write_balls(bench, 1), frames, "frame", turntable=frames)
+    model = find_asset(bench.assets, "ToyCar.gltf")
+    return many_pictures(bench, [model], 512, turntable=bench.size(36, 3))
 
 
 def batch(bench: Bench) -> Json:
-    count = bench.size(200, 3)
-    return many_pictures(bench, write_balls(bench, count), count, "name")
+    paths = [bench.rt.folder / f"ball{index:03}.glb" for index in range(bench.size(200, 3))]
+    for index, path in enumerate(paths):
+        write_glb(path, meshes.unit_sphere(2000 + 40 * index))
+    return many_pictures(bench, paths, 256)
+
+
+def first_picture(bench: Bench) -> Json:
+    """All that comes before and after the rays, on the CPU."""
+    options = {"width": 16, "height": 16, "spp": 1, "backend": "cpu"}
+    output = bench.rt.folder / "first.png"
+    return {
+        f"{model}_ms": best_process(
+            bench, find_asset(bench.assets, f"{model}.glb"), output=output, **options
+        )
+        for model in ("Box", "GlamVelvetSofa", "staircase")
+    }
 
 
 def embree(bench: Bench) -> Json:
@@ -311,7 +316,7 @@ def embree(bench: Bench) -> Json:
 Figure = Callable[[Bench], Json]
 ON_THE_DEVICE: list[Figure] = [spheres, whole_process, vecadd, cloud, light_sampling, thumbnails]
 ON_THE_DEVICE += [lights, instances, fog, turntable, batch]
-ON_THE_HOST: list[Figure] = [threads, writers, readers, embree]
+ON_THE_HOST: list[Figure] = [first_picture, threads, writers, readers, embree]
 GROUPS = {figure.__name__: [figure] for figure in ON_THE_DEVICE + ON_THE_HOST}
 GROUPS |= {"device": ON_THE_DEVICE, "host": ON_THE_HOST}
 

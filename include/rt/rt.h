@@ -339,7 +339,7 @@ typedef struct rt_renderer rt_renderer;
 RT_API rt_renderer *rt_renderer_create(rt_device *device, const rt_world *world, rt_error *error);
 RT_API void rt_renderer_destroy(rt_renderer *renderer);
 
-// Called on the rendering thread, about every 50 ms. Either function may be NULL.
+// Called on the rendering thread, several times a second. Either function may be NULL.
 typedef struct {
     void (*progress)(void *user, double fraction_done);
     bool (*should_cancel)(void *user); // True ends the render with the samples so far.

@@ -11,7 +11,7 @@
 
 #define TILE_SIDE 8u
 #define TILE_PIXELS 64u
-#define MAX_BLOCK_SAMPLES 32u
+#define MAX_BLOCK_SAMPLES 64u
 
 STRUCT(Batch) {
     uint first_turn; // Its first item's place among the tiles of that item's block.

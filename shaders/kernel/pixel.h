@@ -37,7 +37,7 @@ KERNEL vec3 trace_paths(Pixel pixel, uint first_sample, uint count) {
     float distances[MAX_BLOCK_SAMPLES];
     uint objects[MAX_BLOCK_SAMPLES], primitives[MAX_BLOCK_SAMPLES];
     vec2 uvs[MAX_BLOCK_SAMPLES];
-    uint waiting = 0u; // A bit for each ray that hit something.
+    uint waiting = 0u, waiting_later = 0u; // A bit for each ray that hit something, 32 to a word.
     vec3 sum = splat(0.0f);
     for (uint i = 0u; i < count; i++) {
         Path path = path_start(pixel.corner, sampler_start(pixel.hash, first_sample + i), sum);
@@ -46,7 +46,10 @@ KERNEL vec3 trace_paths(Pixel pixel, uint first_sample, uint count) {
             sum = leave_scene(path).sum;
             continue;
         }
-        waiting |= 1u << i;
+        if (i < 32u)
+            waiting |= 1u << i;
+        else
+            waiting_later |= 1u << (i - 32u);
         distances[i] = hit.t;
         objects[i] = hit.object;
         if (HAS(FEATURE_TRIANGLES)) {
@@ -60,9 +63,15 @@ KERNEL vec3 trace_paths(Pixel pixel, uint first_sample, uint count) {
     Path path = path_start(pixel.corner, sampler_start(pixel.hash, first_sample), sum);
     Hit hit = miss_within(FAR);
     path.ended = true;
-    while (!path.ended || waiting != 0u) {
+    uint first_waiting = 0u;
+    while (!path.ended || (waiting | waiting_later) != 0u) {
         if (path.ended) {
-            uint i = lowest_bit(waiting);
+            if (waiting == 0u) {
+                waiting = waiting_later;
+                waiting_later = 0u;
+                first_waiting = 32u;
+            }
+            uint i = first_waiting + lowest_bit(waiting);
             waiting &= waiting - 1u;
             path = path_start(pixel.corner, sampler_start(pixel.hash, first_sample + i), path.sum);
             hit.t = distances[i];

@@ -4,7 +4,10 @@
 #include "cpu/kernel.h"
 #include "cpu/tree.h"
 
-enum { ITEMS_PER_THREAD = 1024, TILES_PER_TASK = 256 };
+enum { BLOCK_SAMPLES = 32, ITEMS_PER_THREAD = 1024, TILES_PER_TASK = 256 };
+
+// Long beside starting and joining the threads, and short enough to stop within a second.
+#define BATCH_MS 200.0
 
 typedef struct {
     Tracer tracer;
@@ -128,8 +131,9 @@ Tracer *cpu_tracer_create(const rt_world *world, uint32_t threads, rt_error *err
     threads = thread_count(threads);
     *cpu = (CpuTracer){
         .tracer = {cpu_begin, cpu_restore, cpu_add, cpu_fetch, cpu_destroy,
-                   .most_block_samples = MAX_BLOCK_SAMPLES, .least_items = 4 * threads,
-                   .most_items = ITEMS_PER_THREAD * threads, .first_batch_samples = 3e4 * threads},
+                   .most_block_samples = BLOCK_SAMPLES, .batch_ms = BATCH_MS,
+                   .least_items = 4 * threads, .most_items = ITEMS_PER_THREAD * threads,
+                   .first_batch_samples = 3e4 * threads},
         .threads = threads,
         .inputs.world = *world,
         .framebuffer = ALLOCATE(vec3, (size_t)ITEMS_PER_THREAD * threads * TILE_PIXELS, error),

@@ -32,5 +32,6 @@ struct Tracer {
     uint32_t most_block_samples; // That one invocation may take.
     uint32_t least_items;        // That keep every core busy.
     uint32_t most_items;         // In a batch.
+    double batch_ms;             // How long a batch should take.
     double first_batch_samples;  // Few enough to be quick in any scene.
 };

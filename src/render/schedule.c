@@ -1,10 +1,11 @@
 #include "render/schedule.h"
 
-// Well under any driver's watchdog, and short enough to keep a desktop and Ctrl-C responsive.
-#define BATCH_MS 60.0
-
 // A block's worth of the longest paths must not outlast a batch either.
 enum { MOST_SEGMENTS_PER_BLOCK = 4096 };
+
+// Long blocks keep a GPU's lanes fuller, but leave more of it idle at the end of a batch. From this
+// many samples on, batches are long enough for that to pay.
+#define LONG_RENDER_SAMPLES 5e8
 
 // Sharing no factor with the number of tiles, it visits each once. Their product fits 32 bits.
 static uint32_t tile_stride(uint32_t tiles) {
@@ -27,8 +28,10 @@ uint64_t schedule_count_items(Batch shape) {
 Schedule schedule_create(const Tracer *tracer, const View *view, uint32_t first_sample,
                          uint32_t end_sample) {
     const uint32_t samples = end_sample - first_sample;
+    const bool is_long = (double)view->width * view->height * samples >= LONG_RENDER_SAMPLES;
     const uint32_t longest =
-        clamp(MOST_SEGMENTS_PER_BLOCK / view->depth, 1u, tracer->most_block_samples);
+        clamp(MOST_SEGMENTS_PER_BLOCK / view->depth, 1u,
+              min(tracer->most_block_samples, MAX_BLOCK_SAMPLES / (is_long ? 1 : 2)));
 
     Batch shape = {
         .first_sample = first_sample,
@@ -41,6 +44,7 @@ Schedule schedule_create(const Tracer *tracer, const View *view, uint32_t first_
     return (Schedule){
         .shape = shape,
         .item_count = schedule_count_items(shape),
+        .batch_ms = tracer->batch_ms,
         .least_items = tracer->least_items,
         .most_items = tracer->most_items,
         .next_items = tracer->first_batch_samples / (TILE_PIXELS * shape.block_samples),
@@ -104,7 +108,8 @@ void schedule_pace(Schedule *schedule, const Batch *batch, double milliseconds) 
     const double items =
         (double)batch->item_count * batch->block_samples / schedule->shape.block_samples;
     // A batch that was too small to fill the device would take as long if it were smaller still.
-    schedule->next_items = fmax(items * BATCH_MS / fmax(milliseconds, 0.05), schedule->least_items);
+    schedule->next_items =
+        fmax(items * schedule->batch_ms / fmax(milliseconds, 0.05), schedule->least_items);
     schedule->paced = true;
 }
 

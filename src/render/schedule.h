@@ -7,6 +7,7 @@ typedef struct {
     Batch shape; // What all batches share. Its first_sample is the render's.
     uint64_t item_count, items_done;
     uint32_t least_items, most_items;
+    double batch_ms;
     double next_items; // How many the next batch should have.
     bool paced;        // That number comes from a measurement.
 } Schedule;

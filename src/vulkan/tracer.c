@@ -5,6 +5,9 @@
 
 enum { ITEM_BYTES = TILE_PIXELS * sizeof(vec3), MOST_GROUPS = 65535 };
 
+// Well under any driver's watchdog, and short enough to keep a desktop responsive.
+#define BATCH_MS 60.0
+
 typedef struct {
     Tracer tracer;
     GpuWorkspace *workspace;
@@ -139,7 +142,8 @@ static Tracer tracer_for(const Adapter *adapter, const rt_world *world) {
                      .add = vulkan_add,
                      .fetch = vulkan_fetch,
                      .destroy = vulkan_destroy,
-                     .rehearse = vulkan_rehearse};
+                     .rehearse = vulkan_rehearse,
+                     .batch_ms = BATCH_MS};
     // Each batch ends with a partly idle device, so a large device gets room for large ones.
     const double room = fmin(fmax((double)adapter->info.memory_bytes / 128, 0x1p26), 0x1p29);
     tracer.most_items = (uint32_t)fmin(room, adapter->limits.maxStorageBufferRange) / ITEM_BYTES;

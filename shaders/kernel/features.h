@@ -40,8 +40,8 @@
 #define FEATURE_CUTOUTS (1u << 27) // Alpha masks and blending.
 
 // View
-#define FEATURE_LENS (1u << 28)    // Defocus or a parallel projection.
-#define FEATURE_PREVIEW (1u << 29) // The integrator is not INTEGRATOR_PATH.
+#define FEATURE_LENS (1u << 28)              // Defocus or a parallel projection.
+#define FEATURE_PREVIEW (1u << 29)           // The integrator is not INTEGRATOR_PATH.
 #define FEATURE_HIDDEN_BACKGROUND (1u << 30) // Camera rays that miss are black.
 #define FEATURE_GROUND (1u << 31)
 
@@ -49,6 +49,7 @@
 #define FEATURES_SPHERES (FEATURE_SPHERES | FEATURE_GRID | FEATURE_METAL_OR_GLASS | FEATURE_LENS)
 #define FEATURES_MODELS                                                                            \
     (~(FEATURE_SPHERES | FEATURE_ELLIPSOIDS | FEATURE_MOTION | FEATURE_FOG | FEATURE_GRID |        \
-       FEATURE_MIXED_BVH | FEATURE_ROUND_LIGHTS | FEATURE_SOLID_TEXTURES | FEATURE_PREVIEW | FEATURE_GROUND))
+       FEATURE_MIXED_BVH | FEATURE_ROUND_LIGHTS | FEATURE_SOLID_TEXTURES | FEATURE_PREVIEW |       \
+       FEATURE_GROUND))
 
 #endif

@@ -74,8 +74,7 @@ static vec3 albedo_of(PbrParameters material, vec3 outgoing, int count) {
     PbrLobes lobes = pbr_prepare(material, outgoing);
     vec3 sum = splat(0);
     for (int i = 0; i < count; i++) {
-        vec2 u =
-            vec2(wrapped(0.5 + i * 0.7548776662466927), wrapped(0.5 + i * 0.5698402909980532));
+        vec2 u = vec2(wrapped(0.5 + i * 0.7548776662466927), wrapped(0.5 + i * 0.5698402909980532));
         sum += pbr_sample(lobes, outgoing, u, wrapped((i + 0.5) / count)).weight;
     }
     return sum / to_float(count);

@@ -3,7 +3,7 @@
 // The points are a rank-1 lattice sequence: coordinate d of sample i is i with its bits reversed,
 // times a multiplier for d, plus a random shift for that pixel and d, all modulo 1. Any run of 2^k
 // samples is a whole lattice, spread evenly over several dimensions at once, and a number costs one
-// multiplication. scripts/search_lattice.py finds the multipliers.
+// multiplication. docs/architecture.md says how the multipliers were chosen.
 #ifndef KERNEL_SAMPLER_H
 #define KERNEL_SAMPLER_H
 

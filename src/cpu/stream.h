@@ -68,7 +68,7 @@ static inline bool meets_tree(const Ray *ray, float reach) {
 }
 
 static inline void stream_bvh(const Ray *const *rays, Hit *hits, uint32_t count, bool any_hit) {
-    uint32_t entering[STREAM_RAYS], entering_count = 0;
+    uint32_t entering[STREAM_RAYS] = {0}, entering_count = 0;
     for (uint32_t i = 0; i < count; i++) {
         entering[entering_count] = i;
         entering_count += meets_tree(rays[i], hits[i].t) & (!any_hit | (hits[i].object == NONE));

@@ -2,11 +2,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/limits.h"
 #include "base/memory.h"
+#include "base/text.h"
 
 static bool read_regular(int descriptor, Bytes *content, rt_error *error) {
     struct stat status;
@@ -32,6 +34,25 @@ static bool read_regular(int descriptor, Bytes *content, rt_error *error) {
     return true;
 }
 
+// What a clone or a download leaves in place of the file that was wanted.
+static bool check_not_stand_in(Bytes content, rt_error *error) {
+    static const char web_page[] = "a web page; download the raw file, not the page that shows it";
+    static const struct {
+        const char *start, *what;
+    } stand_ins[] = {
+        {"version https://git-lfs", "a Git LFS pointer; fetch the file itself with 'git lfs pull'"},
+        {"<!doctype html", web_page},
+        {"<html", web_page},
+        {"<?xml", "XML, which rt does not read; a failed download can leave that"},
+    };
+    const char *text = (const char *)content.data;
+    text += strspn(text, UTF8_MARK " \t\r\n");
+    for (size_t i = 0; i < COUNT_OF(stand_ins); i++)
+        if (strncasecmp(text, stand_ins[i].start, strlen(stand_ins[i].start)) == 0)
+            return fail(error, RT_ERROR_INPUT, "it is %s", stand_ins[i].what);
+    return true;
+}
+
 bool file_read(const char *path, Bytes *content, rt_error *error) {
     *content = (Bytes){0};
     // Without O_NONBLOCK, opening a pipe waits for a writer.
@@ -41,7 +62,8 @@ bool file_read(const char *path, Bytes *content, rt_error *error) {
         return fail_within(error, "cannot read %s", path);
     }
 
-    const bool done = read_regular(descriptor, content, error);
+    const bool done =
+        read_regular(descriptor, content, error) && check_not_stand_in(*content, error);
     close(descriptor);
     if (done)
         return true;

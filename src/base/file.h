@@ -13,6 +13,6 @@ typedef struct {
 // The value that these bytes hold, wherever in a file they lie.
 #define LOAD_UNALIGNED(Type, bytes) (*(Type *)memcpy(&(Type){0}, bytes, sizeof(Type)))
 
-// Reads a regular file; a folder, device or pipe is refused. A zero byte follows the content.
-// The error names the path.
+// Reads a regular file; a folder, device or pipe is refused, and so is a Git LFS pointer or a web
+// page. A zero byte follows the content. The error names the path.
 bool file_read(const char *path, Bytes *content, rt_error *error);

@@ -10,34 +10,56 @@ static bool changes_layout(uint32_t code) {
     return (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
 }
 
-// The length of the printable UTF-8 character at `bytes`, or 0 if there is none.
-static size_t printable_length(const unsigned char *bytes) {
+typedef struct {
+    size_t length; // 0 if the bytes are no printable UTF-8 character. Then `code` is the first.
+    uint32_t code;
+} Character;
+
+static Character printable_at(const char *text) {
+    const unsigned char *bytes = (const unsigned char *)text;
+    const Character none = {0, bytes[0]};
     if (bytes[0] < 0x80)
-        return bytes[0] >= ' ' && bytes[0] != 0x7f;
+        return (Character){bytes[0] >= ' ' && bytes[0] != 0x7f, bytes[0]};
     if (bytes[0] < 0xc0 || bytes[0] > 0xf4)
-        return 0;
+        return none;
 
     const size_t length = bytes[0] < 0xe0 ? 2 : bytes[0] < 0xf0 ? 3 : 4;
     uint32_t code = bytes[0] & (0x7fu >> length);
     for (size_t i = 1; i < length; i++) {
         if ((bytes[i] & 0xc0) != 0x80)
-            return 0;
+            return none;
         code = code << 6 | (bytes[i] & 0x3fu);
     }
     // Anything smaller is overlong or, below U+00A0, a control character.
     static const uint32_t smallest[] = {[2] = 0xa0, [3] = 0x800, [4] = 0x10000};
     const bool surrogate = code >= 0xd800 && code <= 0xdfff;
     const bool valid = code >= smallest[length] && code <= 0x10ffff && !surrogate;
-    return valid && !changes_layout(code) ? length : 0;
+    return valid && !changes_layout(code) ? (Character){length, code} : none;
 }
 
 void rt_text_make_printable(char *text) {
     while (*text) {
-        const size_t length = printable_length((const unsigned char *)text);
+        const size_t length = printable_at(text).length;
         if (length == 0)
             *text++ = '?';
         text += length;
     }
+}
+
+static bool is_odd_space(uint32_t code) {
+    return code == 0xa0 || (code >= 0x2000 && code <= 0x200f) || code == 0x202f || code == 0x205f ||
+           code == 0x2060 || code == 0x3000 || code == 0xfeff;
+}
+
+// A stray byte counts as Latin-1, which has the no-break space at the same code.
+bool text_has_odd_space(const char *text, size_t length) {
+    for (size_t i = 0; i < length;) {
+        const Character character = printable_at(text + i);
+        if (is_odd_space(character.code))
+            return true;
+        i += character.length ? character.length : 1;
+    }
+    return false;
 }
 
 void text_format_line(char *line, size_t size, const char *format, va_list arguments) {
@@ -86,12 +108,11 @@ static bool starts_with(const uint8_t *data, size_t size, const char *mark) {
 }
 
 const char *text_start(const uint8_t *data, size_t size, rt_error *error) {
-    static const char utf8_mark[] = "\xef\xbb\xbf";
     const bool every_other_is_zero = size >= 4 && !data[0] != !data[1] && !data[0] == !data[2];
     if (starts_with(data, size, "\xff\xfe") || starts_with(data, size, "\xfe\xff") ||
         every_other_is_zero) {
         error_set(error, RT_ERROR_INPUT, "line 1: the text is UTF-16; save it as UTF-8");
         return NULL;
     }
-    return (const char *)data + (starts_with(data, size, utf8_mark) ? strlen(utf8_mark) : 0);
+    return (const char *)data + (starts_with(data, size, UTF8_MARK) ? strlen(UTF8_MARK) : 0);
 }

@@ -5,18 +5,36 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "import/scanner.h"
 
 // The buffer doubles, and the old one is freed last.
 enum { TOKEN_BYTES_PER_BYTE = 3 };
 
+static bool is_letter(uint8_t c) {
+    return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
+}
+
+// Jansson stops after such a word, or before it if it has a sign.
+static bool is_at_non_finite(const uint8_t *text, size_t size, size_t end) {
+    size_t first = end;
+    while (first > 0 && is_letter(text[first - 1]))
+        first--;
+    while (end < size && is_letter(text[end]))
+        end++;
+    const Word word = {(const char *)text + first, end - first};
+    return word_is(word, "nan") || word_is(word, "inf") || word_is(word, "infinity");
+}
+
 // Jansson says what it expected; people want to hear what they did. `end` is just past the token
 // that it refused. NULL if the mistake is none of the usual ones.
-static const char *syntax_mistake(const uint8_t *text, size_t end) {
+static const char *syntax_mistake(const uint8_t *text, size_t size, size_t end) {
     const uint8_t last = text[end - 1];
     if (last == '/' || last == '#')
         return "JSON does not allow comments";
     if (last == '\'')
         return "JSON needs double quotes";
+    if (is_at_non_finite(text, size, end))
+        return "JSON does not allow NaN or Infinity; every number must be finite";
 
     size_t before = end - 1;
     while (before > 0 && text[before - 1] <= ' ')
@@ -37,7 +55,9 @@ static const char *cause(const uint8_t *text, size_t size, const json_error_t *p
     case json_error_end_of_input_expected:
         // A token that starts with a quote is a string, whatever it ends in.
         if (end > 0 && end <= size && !strstr(problem->text, "near '\""))
-            mistake = syntax_mistake(text, end);
+            mistake = text_has_odd_space(problem->text, strlen(problem->text))
+                          ? ODD_SPACE_MESSAGE
+                          : syntax_mistake(text, size, end);
         break;
     default: break;
     }

@@ -166,7 +166,11 @@ static bool read_statement(MtlReader *reader, rt_error *error) {
     const Word keyword = scanner_word(&reader->scanner);
     if (word_is(keyword, "newmtl"))
         return start_material(reader, error);
-    if (reader->skipping || keyword.text[0] == '#')
+    if (keyword.text[0] == '#')
+        return true;
+    if (!word_check_spaces(keyword, error))
+        return false;
+    if (reader->skipping)
         return true;
     for (MtlKey key = 0; key < MTL_VALUE_COUNT; key++)
         if (word_is(keyword, value_keywords[key]))
@@ -194,6 +198,12 @@ static bool read_statements(MtlReader *reader, Bytes content, rt_error *error) {
     return scanner_check_end(scanner, content, error);
 }
 
+static bool skip_library(const MtlReader *reader, const rt_error *cause, rt_error *error) {
+    return error_is_tolerable(cause, error) &&
+           scene_warn(reader->images.scene, error, "%s: skipped a material library: %s",
+                      reader->images.file->path, cause->message);
+}
+
 static bool read_library(MtlReader *reader, const char *path, rt_error *error) {
     const size_t known = reader->library_paths.list.count;
     uint32_t number;
@@ -202,8 +212,9 @@ static bool read_library(MtlReader *reader, const char *path, rt_error *error) {
     if (number < known)
         return true;
     Bytes content;
-    if (!file_read(path, &content, error))
-        return false;
+    rt_error cause;
+    if (!file_read(path, &content, &cause))
+        return skip_library(reader, &cause, error);
     reader->library = reader->library_paths.list.items[number];
     const bool done = read_statements(reader, content, error);
     free(content.data);
@@ -226,11 +237,8 @@ static bool read_named_library(MtlReader *reader, const char *name, rt_error *er
     const ModelFile *file = reader->images.file;
     char path[PATH_MAX];
     rt_error cause;
-    if (asset_search(file, NULL, name, path, &cause))
-        return read_library(reader, path, error);
-    return error_is_tolerable(&cause, error) &&
-           scene_warn(reader->images.scene, error, "%s: skipped a material library: %s", file->path,
-                      cause.message);
+    return asset_search(file, NULL, name, path, &cause) ? read_library(reader, path, error)
+                                                        : skip_library(reader, &cause, error);
 }
 
 static bool read_libraries(MtlReader *reader, const Names *libraries, rt_error *error) {

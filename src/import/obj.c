@@ -1,4 +1,6 @@
 // Wavefront OBJ.
+#include <stdio.h>
+
 #include "import/mtl.h"
 #include "import/scanner.h"
 #include "import/surface.h"
@@ -171,6 +173,8 @@ static bool skip_statement(ObjReader *obj, Word keyword, rt_error *error) {
         "g",    "o",      "mg",  "lod",  "bevel", "c_interp", "d_interp",
         "vp",   "cstype", "deg", "bmat", "step",  "parm",     "trim",
         "hole", "scrv",   "sp",  "end",  "con",   "ctech",    "stech"};
+    if (!word_check_spaces(keyword, error))
+        return false;
     while (scanner_has_word(&obj->scanner))
         scanner_word(&obj->scanner);
     for (size_t i = 0; i < COUNT_OF(harmless); i++)
@@ -207,8 +211,13 @@ static bool check_promise(const ObjReader *obj, const Promise *promise, size_t c
                           const char *what, rt_error *error) {
     if (promise->count_needed <= count)
         return true;
-    error_set(error, RT_ERROR_INPUT, "a face's index is out of range: the file has %zu %s", count,
-              what);
+    // A damaged keyword costs its vertex, and only a later face shows it.
+    char hint[128] = "";
+    if (obj->skipped_statements.list.count)
+        snprintf(hint, sizeof hint, " (\"%.64s\" was skipped)",
+                 obj->skipped_statements.list.items[0]);
+    error_set(error, RT_ERROR_INPUT, "a face's index is out of range: the file has %zu %s%s", count,
+              what, hint);
     return scanner_locate(&(Scanner){obj->scanner.start, promise->place}, error);
 }
 

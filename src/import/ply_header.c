@@ -124,7 +124,7 @@ static bool read_line(Scanner *scanner, Word keyword, PlyHeader *header, rt_erro
     if (word_is(keyword, "comment") && word_is(scanner_word(scanner), "texturefile"))
         return array_append(&header->textures, scanner_rest(scanner), error);
     if (!header->elements.count || word_is(keyword, "comment") || word_is(keyword, "obj_info"))
-        return true;
+        return word_check_spaces(keyword, error);
     scanner->at = keyword.text;
     return scanner_expected(scanner, "element, property or end_header", error);
 }

@@ -32,11 +32,18 @@ bool scanner_locate(const Scanner *scanner, rt_error *error) {
     return fail_within(error, "line %zu", line);
 }
 
+bool word_check_spaces(Word word, rt_error *error) {
+    return !text_has_odd_space(word.text, word.length) ||
+           fail(error, RT_ERROR_INPUT, ODD_SPACE_MESSAGE);
+}
+
 bool scanner_expected(Scanner *scanner, const char *what, rt_error *error) {
     const Word word = scanner_word(scanner);
     if (!word.length)
         return fail(error, RT_ERROR_INPUT, "expected %s, found the end of the %s", what,
                     *scanner->at ? "line" : "file");
+    if (!word_check_spaces(word, error))
+        return false;
     const char *after_digits = word.text + strspn(word.text, "+-0123456789");
     if (after_digits[0] == ',' && is_digit(after_digits[1]))
         return fail(error, RT_ERROR_INPUT,

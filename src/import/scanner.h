@@ -33,6 +33,9 @@ bool scanner_locate(const Scanner *scanner, rt_error *error);
 // Fails with "expected <what>, found <the next word>".
 bool scanner_expected(Scanner *scanner, const char *what, rt_error *error);
 
+// Fails if the word is really several, with special spaces between them.
+bool word_check_spaces(Word word, rt_error *error);
+
 // Moves past the next word only if all of it is a number. That may be an infinity or a NaN.
 bool scanner_try_number(Scanner *scanner, double *number);
 

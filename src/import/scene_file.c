@@ -1,5 +1,6 @@
 // A scene file's top level: version, settings, background and camera.
 #include <math.h>
+#include <string.h>
 
 #include "base/limits.h"
 #include "import/scene_reader.h"
@@ -9,7 +10,13 @@
 
 enum { FORMAT_VERSION = 1 };
 
-// First of all, because a later version may have keys that would otherwise be called misspelt.
+static bool check_not_gltf(const Field *root, rt_error *error) {
+    return !json_object_get(json_object_get(root->value, "asset"), "version") ||
+           fail(error, RT_ERROR_INPUT,
+                "it is a glTF model, not a scene; rename it to end in .gltf");
+}
+
+// Before the keys, because a later version may have keys that would otherwise be called misspelt.
 static bool check_version(const Field *root, rt_error *error) {
     static const Range versions = {1, UINT32_MAX, "1"};
     const Field field = field_member(root, "version");
@@ -136,7 +143,8 @@ static bool read_root(SceneReader *reader, const Field *root) {
     const Placement world = {affine_identity(), NONE};
     rt_error *error = reader->error;
     // The camera comes last, since it may have to frame the objects.
-    return check_version(root, error) && field_read(root, members, error) &&
+    return check_not_gltf(root, error) && check_version(root, error) &&
+           field_read(root, members, error) &&
            (!render.value || read_settings(&render, &reader->scene->settings, error)) &&
            (!background.value || read_background(reader, &background)) &&
            (!materials.value || read_named_materials(reader, &materials)) &&
@@ -146,6 +154,9 @@ static bool read_root(SceneReader *reader, const Field *root) {
 
 bool scene_file_read(const SceneFile *file, const rt_load_options *options, rt_scene *scene,
                      rt_error *error) {
+    if (file->size >= 4 && memcmp(file->text, "glTF", 4) == 0)
+        return fail(error, RT_ERROR_INPUT,
+                    "it is a GLB model, not a scene; rename it to end in .glb");
     const Field root = {.value = json_parse(file->text, file->size, error)};
     if (!root.value)
         return false;

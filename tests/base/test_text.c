@@ -26,11 +26,19 @@ static void extensions_match_in_any_case(void **state) {
     assert_false(text_has_extension("a.glb/model", ".glb"));
 }
 
+static void a_letter_that_ends_in_a0_is_no_space(void **state) {
+    (void)state;
+    assert_false(text_has_odd_space("voil\xc3\xa0", 6));
+    assert_true(text_has_odd_space("voil\xc2\xa0", 6));
+    assert_false(text_has_odd_space("voil\xc2\xa0", 4));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(messages_keep_text_and_lose_control_codes),
         cmocka_unit_test(a_long_place_leaves_room_for_the_cause),
         cmocka_unit_test(extensions_match_in_any_case),
+        cmocka_unit_test(a_letter_that_ends_in_a0_is_no_space),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

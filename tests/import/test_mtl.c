@@ -124,6 +124,9 @@ static void what_is_missing_is_named(void **state) {
     scratch_write_text("tree/comma.mtl", "newmtl m\nKd 1 0,5 0,5\n");
     assert_mesh_text_refused("tree/comma.obj", "usemtl m\n" VERTICES FACE,
                              "comma.mtl: line 2: \"0,5\" has a decimal comma");
+    scratch_write_text("tree/pasted.mtl", "newmtl\xc2\xa0m\n");
+    assert_mesh_text_refused("tree/pasted.obj", "usemtl m\n" VERTICES FACE,
+                             "pasted.mtl: line 1: a no-break");
 }
 
 static void each_material_of_each_library_gets_one_mesh(void **state) {

@@ -17,6 +17,7 @@ static void every_spelling_gives_the_same_triangle(void **state) {
         "v 1 2 3\rv 4 5 6\rv 7 8 5e-1\rf -3 -2 -1\r\x1a",
         "# C:\\\n\tv\t1 2  3 # one\n\no a\ng b c\nv 4 \\\r\n 5 6 1\nv +7 8. 0.5\nf 1\\\n 2 3 \n",
         "f 1/1/1 2/2/2 3/3/3\nv 1 2 3\nv 4 5 6\nv 7 8 0.5\nv 9 9 9\n",
+        "#\xc2\xa0one\no my\xc2\xa0thing\nv 1 2 3\nv 4 5 6\nv 7 8 0.5\nf 1 2 3\n",
         "usemtl (null)\ns off\nv 1 2 3\nv 4 5 6\nv 7 8 0.5\nf 1// 2/ 3/0/0\n"};
     for (size_t i = 0; i < COUNT_OF(spellings); i++) {
         const SceneMesh *mesh = load_mesh(spellings[i]);
@@ -111,6 +112,12 @@ static void bad_files_name_the_cause_and_the_line(void **state) {
         {TRIANGLE, "point cloud"},
         {"\r\nv 0,5 1,5 2,5\n", "line 2: \"0,5\" has a decimal comma"},
         {"\r\rv 1 2\r", "line 3: expected a number, found the end of the line"},
+        {TRIANGLE "v\xc2\xa0+1 1 0\nf 1 2 4\n", "line 4: a no-break"},
+        {TRIANGLE "v\xa0+1 1 0\nf 1 2 4\n", "line 4: a no-break"},
+        {TRIANGLE "\xe2\x80\x8bv 1 1 0\nf 1 2 4\n", "line 4: a no-break"},
+        {TRIANGLE "v 1\xe2\x80\xaf+1 0\n", "line 4: a no-break"},
+        {TRIANGLE "f 1\xe3\x80\x80+2 3\n", "line 4: a no-break"},
+        {TRIANGLE "v1 1 0\nf 1 2 4\n", "3 vertices (\"v1\" was skipped)"},
         {"v 1 nan 2\n", "line 1: a coordinate is not finite"},
         {"v 1 1e16 2\n", "beyond"},
         {TRIANGLE "f 1 2 4\nf 1 2 3\n",

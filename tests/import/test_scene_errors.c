@@ -39,6 +39,14 @@ static void text_that_is_not_json(void **state) {
         {"{'objects': [],\n'objects': []}", "line 2: duplicate object key near '\"objects\"'"},
         {"{\n'caf\xe9': 1}", "line 2: the text is not UTF-8"},
         {"{'objects': [1e999]}", "line 1: real number overflow"},
+        {"{'objects': [\nNaN]}", "line 2: JSON does not allow NaN or Infinity"},
+        {"{'objects': [Infinity]}", "does not allow NaN or Infinity"},
+        {"{'objects': [-Infinity]}", "does not allow NaN or Infinity"},
+        {"{'objects': [-nan", "does not allow NaN or Infinity"},
+        {"{'objects': [info]}", "invalid token near 'info'"},
+        {"{\n\xc2\xa0'objects': []}", "line 2: a no-break"},
+        {"{'scene': 0, 'asset': {'version': '2.0'}}", "rename it to end in .gltf"},
+        {"glTF\2", "rename it to end in .glb"},
         {"[]", "must be an object, not a list"},
     };
     assert_all_refused(mistakes, COUNT_OF(mistakes));

@@ -51,7 +51,7 @@ static void bad_text_names_the_cause(void **state) {
         {"", "no faces"},
         {"solid\nendsolid\n", "no faces"},
         {"solid\n" FACET, "truncated"},
-        {"<html>", "line 1: expected an STL keyword"},
+        {"OFF", "line 1: expected an STL keyword"},
         {"solid\nvertex 0 0 0\nendfacet\n", "line 3: expected vertex or endloop"},
         {"solid\nvertex 1,0 0 0\n", "decimal comma"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++)

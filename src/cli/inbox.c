@@ -31,7 +31,11 @@ static bool start_next(Inbox *inbox) {
     Load *load = &inbox->loads[inbox->started++ % MOST_LOADS];
     *load = (Load){.arguments = inbox->arguments, .file_bytes = bytes, .subject.source = source};
     inbox->bytes_ahead += bytes;
-    task_start(&load->task, run_load, load);
+    // A new thread's heap grows by one page for each system call, which slows JSON by a tenth.
+    if (inbox->sources.count == 1)
+        run_load(load);
+    else
+        task_start(&load->task, run_load, load);
     return true;
 }
 

@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include "commands.h"
 #include "signals.h"
 
@@ -10,6 +12,8 @@ static ExitCode run(const Arguments *arguments) {
 }
 
 int main(int argc, char **argv) {
+    // A JSON tree is millions of small blocks. Merging each as it is freed saves a slow pass later.
+    mallopt(M_MXFAST, 0);
     signals_install();
     Arguments arguments;
     ExitCode code = arguments_parse(&arguments, argc - 1, argv + 1);

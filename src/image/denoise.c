@@ -1,5 +1,6 @@
 // Open Image Denoise 2 is large and Debian 12 lacks it, so it is opened only when asked for.
 #include <dlfcn.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "base/parallel.h"
@@ -76,25 +77,57 @@ void rt_denoiser_destroy(rt_denoiser *denoiser) {
     free(denoiser);
 }
 
-static bool run_filter(const rt_denoiser *oidn, const rt_image *image, float *rgb,
-                       rt_error *error) {
-    const struct {
+// The network takes all beyond its input for black, and that bleeds into the outermost pixels.
+// So its input is the picture in a frame of its own mirror images.
+static const size_t MARGIN = 16;
+
+typedef enum { COLOR, ALBEDO, NORMAL, INPUT_COUNT } Input;
+
+typedef struct {
+    size_t width, height;
+    float (*pixels)[INPUT_COUNT][3];
+} Framed;
+
+// Which of `count` rows or columns shows at this place in the frame.
+static size_t mirrored(size_t place, size_t count) {
+    if (count == 1)
+        return 0;
+    const size_t period = 2 * (count - 1);
+    const size_t phase = (place < MARGIN ? MARGIN - place : place - MARGIN) % period;
+    return phase < count ? phase : period - phase;
+}
+
+static bool frame(const rt_image *image, Framed *framed, rt_error *error) {
+    *framed = (Framed){image->width + 2 * MARGIN, image->height + 2 * MARGIN, NULL};
+    framed->pixels = allocate(framed->width * framed->height, sizeof *framed->pixels, error);
+    if (!framed->pixels)
+        return false;
+    for (size_t y = 0; y < framed->height; y++) {
+        const size_t row = mirrored(y, image->height) * image->width;
+        for (size_t x = 0; x < framed->width; x++) {
+            const size_t i = row + mirrored(x, image->width);
+            float(*inputs)[3] = framed->pixels[y * framed->width + x];
+            memcpy(inputs[COLOR], image->rgba + 4 * i, sizeof *inputs);
+            memcpy(inputs[ALBEDO], image->passes.guide_albedo + 3 * i, sizeof *inputs);
+            memcpy(inputs[NORMAL], image->passes.guide_normal + 3 * i, sizeof *inputs);
+        }
+    }
+    return true;
+}
+
+// Replaces the colour.
+static bool run_filter(const rt_denoiser *oidn, const Framed *framed, rt_error *error) {
+    static const struct {
         const char *name;
-        float *pixels;
-        size_t stride;
-    } images[] = {
-        {"color", image->rgba, 4},
-        {"albedo", image->passes.guide_albedo, 3},
-        {"normal", image->passes.guide_normal, 3},
-        {"output", rgb, 3},
-    };
+        Input input;
+    } images[] = {{"color", COLOR}, {"albedo", ALBEDO}, {"normal", NORMAL}, {"output", COLOR}};
     void *filter = oidn->oidnNewFilter(oidn->device, "RT");
     if (!filter)
         return check(oidn, error);
     for (size_t i = 0; i < COUNT_OF(images); i++)
-        oidn->oidnSetSharedFilterImage(filter, images[i].name, images[i].pixels, OIDN_FORMAT_FLOAT3,
-                                       image->width, image->height, 0,
-                                       images[i].stride * sizeof(float), 0);
+        oidn->oidnSetSharedFilterImage(filter, images[i].name, framed->pixels[0][images[i].input],
+                                       OIDN_FORMAT_FLOAT3, framed->width, framed->height, 0,
+                                       sizeof *framed->pixels, 0);
     oidn->oidnSetFilterBool(filter, "hdr", true);
     oidn->oidnCommitFilter(filter);
     oidn->oidnExecuteFilter(filter);
@@ -102,19 +135,25 @@ static bool run_filter(const rt_denoiser *oidn, const rt_image *image, float *rg
     return check(oidn, error);
 }
 
+static void take_color(rt_image *image, const Framed *framed) {
+    for (size_t y = 0; y < image->height; y++)
+        for (size_t x = 0; x < image->width; x++) {
+            float *pixel = image->rgba + 4 * (y * image->width + x);
+            // Colour that bled into a transparent background would show as a halo.
+            if (pixel[3] < 1 && pixel[0] + pixel[1] + pixel[2] == 0)
+                continue;
+            memcpy(pixel, framed->pixels[(y + MARGIN) * framed->width + x + MARGIN][COLOR],
+                   sizeof(float[3]));
+        }
+}
+
 bool rt_denoise(const rt_denoiser *denoiser, rt_image *image, rt_error *error) {
     if (!image->passes.guide_albedo || !image->passes.guide_normal)
         return fail(error, RT_ERROR_ARGUMENT, "denoising needs an image with RT_PASS_GUIDES");
-    float *rgb = ALLOCATE(float, 3 * image_pixel_count(image), error);
-    const bool denoised = rgb && run_filter(denoiser, image, rgb, error);
-    for (size_t i = 0; denoised && i < image_pixel_count(image); i++) {
-        float *pixel = image->rgba + 4 * i;
-        // Colour that bled into a transparent background would show as a halo.
-        if (pixel[3] < 1 && pixel[0] + pixel[1] + pixel[2] == 0)
-            continue;
-        for (size_t c = 0; c < 3; c++)
-            pixel[c] = rgb[3 * i + c];
-    }
-    free(rgb);
+    Framed framed;
+    const bool denoised = frame(image, &framed, error) && run_filter(denoiser, &framed, error);
+    if (denoised)
+        take_color(image, &framed);
+    free(framed.pixels);
     return denoised;
 }

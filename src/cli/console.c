@@ -25,8 +25,15 @@ Line line_format(const char *format, ...) {
     return line;
 }
 
+static bool starts_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
 Line line_about(const char *name, const char *text) {
-    return strstr(text, name) ? line_format("%s", text) : line_format("%s: %s", name, text);
+    // The library gives a file's name in these two ways. Anywhere else it may be just a word.
+    const Line place = line_format("%s: ", name), unread = line_format("cannot read %s: ", name);
+    const bool named = !*name || starts_with(text, place.text) || starts_with(text, unread.text);
+    return line_format("%s%s", named ? "" : place.text, text);
 }
 
 ExitCode failure(const char *format, ...) {

@@ -20,7 +20,7 @@ typedef struct {
 
 Line line_format(const char *format, ...) FORMATS;
 
-// "NAME: TEXT", unless the text has the name in it already.
+// "NAME: TEXT", unless the name is empty or the text begins with that file already.
 Line line_about(const char *name, const char *text);
 
 // Each prints one line on stderr, "rt: ...", and returns the code to exit with.

@@ -62,7 +62,8 @@ static Line describe_samples(const rt_render_report *render) {
     return line;
 }
 
-static void announce_files(const Delivery *delivery, double total_ms) {
+static void announce_files(const Delivery *delivery) {
+    const double seconds = (delivery->making_ms + delivery->write_ms) / 1e3;
     const rt_settings *settings = &delivery->settings;
     const Line samples = describe_samples(&delivery->render);
     for (size_t i = 0; i < json_array_size(delivery->saved); i++) {
@@ -74,7 +75,7 @@ static void announce_files(const Delivery *delivery, double total_ms) {
                     path);
         else if (!delivery->arguments->quiet)
             note("%s: %ux%u, %s, %.2f s on %s (%s)", path, settings->width, settings->height,
-                 samples.text, total_ms / 1e3, delivery->device.name,
+                 samples.text, seconds, delivery->device.name,
                  backend_names[delivery->device.backend]);
     }
 }
@@ -104,7 +105,7 @@ ExitCode delivery_finish(Delivery *delivery) {
     ExitCode code = delivery->code;
     for (size_t i = 0; i < json_array_size(delivery->errors); i++)
         failure("%s", json_string_value(json_array_get(delivery->errors, i)));
-    announce_files(delivery, total_ms);
+    announce_files(delivery);
     if (arguments->json && code == EXIT_DONE)
         code = print_json(picture_json(delivery, total_ms));
     else if (arguments->json && arguments->operands.count > 1)

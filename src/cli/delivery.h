@@ -9,6 +9,7 @@
 typedef struct {
     const Arguments *arguments;
     Stopwatch since_start;
+    double making_ms; // From when its turn came until it was ready to be saved.
     Picture picture;
     ExitCode code;
     json_t *errors;

@@ -57,7 +57,22 @@ static ExitCode check_long_render(const Arguments *arguments) {
         return usage_error("--denoise needs the whole picture, so it cannot go with --shard");
     if (arguments->background.kind == BACKGROUND_COLOR)
         return usage_error("give --shard '--background transparent', and 'rt merge' the colour");
+    if (arguments->exposure.given || arguments->ascii)
+        return usage_error("a shard holds linear light, so give %s to 'rt merge'",
+                           arguments->ascii ? "--ascii" : "--exposure");
     return EXIT_DONE;
+}
+
+// A shard keeps its tone map for 'rt merge'.
+static void warn_of_idle_options(const Arguments *arguments) {
+    const size_t linear = writes_format(arguments, ".exr") + writes_format(arguments, ".pfm") +
+                          writes_format(arguments, ".hdr");
+    if (linear < output_patterns(arguments).count || arguments->shard.count)
+        return;
+    if (arguments->exposure.given)
+        warning("--exposure has no effect without a .png or .ppm output");
+    if (arguments->tonemap.given)
+        warning("--tonemap has no effect without a .png or .ppm output");
 }
 
 static ExitCode check_formats(const Arguments *arguments) {
@@ -68,6 +83,7 @@ static ExitCode check_formats(const Arguments *arguments) {
     if (arguments->background.kind == BACKGROUND_TRANSPARENT && !writes_format(arguments, ".png") &&
         !writes_format(arguments, ".exr"))
         return usage_error("--background transparent needs a .png or .exr output");
+    warn_of_idle_options(arguments);
     return EXIT_DONE;
 }
 

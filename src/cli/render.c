@@ -12,7 +12,7 @@
 
 typedef struct {
     const Arguments *arguments;
-    Stopwatch watch;
+    Stopwatch since_start, since_last_picture;
     rt_denoiser *denoiser;
     Opener opener;
     Outbox outbox;
@@ -21,8 +21,14 @@ typedef struct {
 
 static Delivery start_delivery(const Job *job, const Subject *subject, uint32_t frame) {
     return (Delivery){.arguments = job->arguments,
-                      .since_start = job->watch,
+                      .since_start = job->since_start,
                       .picture = {subject->source, frame}};
+}
+
+static void post(Job *job, Delivery *delivery) {
+    delivery->making_ms = stopwatch_ms(job->since_last_picture);
+    outbox_post(&job->outbox, delivery);
+    job->since_last_picture = stopwatch_start();
 }
 
 static bool denoise(const Job *job, rt_image *image, Report *report, rt_error *error) {
@@ -52,7 +58,7 @@ static bool render_view(Job *job, Stage *stage, uint32_t frame) {
         delivery_add_error(&delivery, &error);
         rt_image_destroy(image);
     }
-    outbox_post(&job->outbox, &delivery);
+    post(job, &delivery);
     signals_defer(false);
     return rendered;
 }
@@ -81,7 +87,7 @@ static void render_scenes(Job *job) {
         } else {
             Delivery delivery = start_delivery(job, &load->subject, 0);
             delivery_add_error(&delivery, &load->error);
-            outbox_post(&job->outbox, &delivery);
+            post(job, &delivery);
         }
         subject_free(&load->subject);
     }
@@ -89,7 +95,8 @@ static void render_scenes(Job *job) {
 }
 
 ExitCode run_render(const Arguments *arguments) {
-    Job job = {.arguments = arguments, .watch = stopwatch_start()};
+    const Stopwatch start = stopwatch_start();
+    Job job = {.arguments = arguments, .since_start = start, .since_last_picture = start};
     ExitCode code = plan_check(arguments);
     if (code != EXIT_DONE)
         return code;

@@ -85,6 +85,16 @@ static void shards_merge_into_the_single_run(void **state) {
     shell_ok("test ! -e no.png");
 }
 
+static void a_tone_map_or_exposure_is_never_dropped_in_silence(void **state) {
+    (void)state;
+    assert_string_equal(shell_ok(SMALL "--spp 1 --tonemap raw --shard 0/1 -q -o raw.exr 2>&1"), "");
+    shell_ok("rt merge raw.exr -o merged.ppm && " SMALL "--spp 1 --tonemap raw -o raw.ppm");
+    shell_ok("cmp merged.ppm raw.ppm");
+    assert_contains(shell("rt merge raw.exr --exposure 1 -o a.pfm")->err, "--exposure has no");
+    assert_contains(shell(SMALL "--spp 1 --tonemap raw -o a.hdr")->err, "--tonemap has no");
+    assert_string_equal(shell_ok("rt merge raw.exr --exposure 1 -q -o a.pfm -o a.png 2>&1"), "");
+}
+
 static void each_picture_has_its_own_checkpoint(void **state) {
     (void)state;
     assert_refused(SMALL "--turntable 2 --checkpoint c.exr", 2, "{frame}");
@@ -104,6 +114,8 @@ static void wrong_combinations_are_refused(void **state) {
         {"--shard 0/2 -o a.exr --time 1", "--time"},
         {"--shard 0/2 -o a.exr --denoise", "--denoise"},
         {"--shard 0/2 -o a.exr --background 102030", "transparent"},
+        {"--shard 0/2 -o a.exr --exposure 1", "give --exposure to 'rt merge'"},
+        {"--shard 0/2 -o a.exr --ascii", "give --ascii to 'rt merge'"},
         {"--shard 0/9 -o a.exr --spp 8", "too few for 9 shards"},
         {"--checkpoint a.png", ".exr"},
         {"--checkpoint a.exr -o ./a.exr", "named twice"},
@@ -124,6 +136,7 @@ int main(void) {
         cmocka_unit_test(kill_9_costs_nothing_that_was_saved),
         cmocka_unit_test(a_signal_saves_the_checkpoint),
         cmocka_unit_test(shards_merge_into_the_single_run),
+        cmocka_unit_test(a_tone_map_or_exposure_is_never_dropped_in_silence),
         cmocka_unit_test(each_picture_has_its_own_checkpoint),
         cmocka_unit_test(wrong_combinations_are_refused),
     };

@@ -161,6 +161,25 @@ static void a_batch_keeps_its_order_and_outlives_failures(void **state) {
     shell_ok("test -s batch/sphere.ppm");
 }
 
+static void an_error_in_a_batch_names_its_input_once(void **state) {
+    (void)state;
+    assert_refused(RT "gradient sky --ground", 1, "rt: gradient: the gradient has no");
+    assert_refused(RT "broken.ply sky", 1, "rt: broken.ply: the header");
+    assert_refused(RT "absent.ply sky", 1, "rt: cannot read absent.ply: No such");
+}
+
+static void a_closing_line_has_the_pictures_own_time(void **state) {
+    (void)state;
+    const json_t *lines = json_lines("rt --backend cpu --width 32 --time 0.05 "
+                                     "sphere sky --json 2>closing");
+    const double first_ms = number(member(json_array_get(lines, 0), "time_ms"), "render");
+    const json_t *times = member(json_array_get(lines, 1), "time_ms");
+    const double shown_ms = 1e3 * strtod(shell_ok("sed -n '2s/.*spp, //p' closing"), NULL);
+    const double rounding_ms = 5;
+    assert_true(shown_ms >= number(times, "render") - rounding_ms);
+    assert_true(shown_ms <= number(times, "total") - first_ms + rounding_ms);
+}
+
 static void clashes_are_refused_before_any_work(void **state) {
     (void)state;
     shell_ok("mkdir -p other && cp wedge.obj other && ln -s other link");
@@ -212,6 +231,20 @@ static void denoising_leaves_the_background_clear(void **state) {
     rt_image_destroy(cut);
 }
 
+// The sky is smooth and has no noise, so any change to it is the denoiser's own.
+static void denoising_keeps_the_borders(void **state) {
+    (void)state;
+    static const char *const sizes[] = {"64 --height 32", "41 --height 23", "1 --height 1"};
+    for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
+        const Outcome *outcome = shell(RT "sky --width %s -o plain.png && " DENOISING RT
+                                          "sky --width %s --denoise -o smooth.png",
+                                       sizes[i], sizes[i]);
+        assert_int_equal(outcome->code, 0);
+        const json_t *difference = json_line("rt diff plain.png smooth.png --json --max-rmse 1");
+        assert_near(255 * number(difference, "max_error"), 0, 3);
+    }
+}
+
 // Mesa loads a libstdc++ that is too old for the denoiser, which therefore has to come first.
 static void the_denoiser_starts_beside_a_vulkan_driver(void **state) {
     (void)state;
@@ -225,10 +258,13 @@ int main(void) {
         cmocka_unit_test(layers_have_their_usual_names),
         cmocka_unit_test(a_turntable_crops_nothing_and_equals_its_cameras),
         cmocka_unit_test(a_batch_keeps_its_order_and_outlives_failures),
+        cmocka_unit_test(an_error_in_a_batch_names_its_input_once),
+        cmocka_unit_test(a_closing_line_has_the_pictures_own_time),
         cmocka_unit_test(clashes_are_refused_before_any_work),
         cmocka_unit_test(a_signal_stops_the_batch),
         cmocka_unit_test(denoising_beats_eight_times_the_samples),
         cmocka_unit_test(denoising_leaves_the_background_clear),
+        cmocka_unit_test(denoising_keeps_the_borders),
         cmocka_unit_test(the_denoiser_starts_beside_a_vulkan_driver),
     };
     return cmocka_run_group_tests(tests, write_models, NULL);

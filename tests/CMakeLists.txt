@@ -26,6 +26,14 @@ foreach(source ${test_sources})
   add_test(NAME ${name} COMMAND ${program})
 endforeach()
 
+# Traversal has SIMD code of its own, which a portable build does not reach.
+foreach(name traversal rounding)
+  add_executable(test_kernel_${name}_native kernel/test_${name}.c)
+  target_compile_options(test_kernel_${name}_native PRIVATE -march=native -ffp-contract=fast)
+  target_link_libraries(test_kernel_${name}_native PRIVATE test_support)
+  add_test(NAME kernel/${name}_native COMMAND test_kernel_${name}_native)
+endforeach()
+
 add_subdirectory(fuzz)
 add_subdirectory(robustness)
 

@@ -14,7 +14,8 @@
 // A returned string lives as long as the handle that it came from.
 //
 // Threads. Handles share no mutable state. Any number of threads may use a handle through const
-// pointers. A device and the renderers on it are for one thread at a time.
+// pointers. A device and the renderers on it are for one thread at a time. Rendering on the CPU
+// takes up to 512 kB of the calling thread's stack.
 #ifndef RT_RT_H
 #define RT_RT_H
 

@@ -38,7 +38,6 @@
 #define count_bits(x) uint(bitCount(x))
 #define lowest_bit(x) uint(findLSB(x))
 #define reverse_bits(x) bitfieldReverse(x)
-#define atan2(y, x) atan(y, x)
 
 bool signs_differ(vec3 v) {
     return min(v[0], min(v[1], v[2])) < 0.0f && max(v[0], max(v[1], v[2])) > 0.0f;
@@ -255,8 +254,6 @@ KERNEL vec3 vec3_exp(vec3 v) {
 #define pow(x, y) _Generic((x), float : powf, default : pow)(x, y)
 #define sin(x) _Generic((x), float : sinf, default : sin)(x)
 #define cos(x) _Generic((x), float : cosf, default : cos)(x)
-#define acos(x) _Generic((x), float : acosf, default : acos)(x)
-#define atan2(y, x) _Generic((y), float : atan2f, default : atan2)(y, x)
 
 KERNEL float float_mix(float a, float b, float t) {
     return a + (b - a) * t;

@@ -45,6 +45,18 @@ KERNEL bool bsdf_transmits(Bsdf bsdf) {
     return HAS(FEATURE_TRANSMISSION) && bsdf.lobes.thin_chance + bsdf.lobes.glass_chance > 0.0f;
 }
 
+// The share of light that goes through, if the surface is smooth glass.
+KERNEL vec3 bsdf_clear_share(Bsdf bsdf) {
+    if (is_glass(bsdf.classic))
+        return splat(1.0f - glass_reflectance(bsdf.classic.parameter,
+                                              abs(dot(bsdf.outgoing, bsdf.classic.normal))));
+    vec3 share = ggx_is_smooth(bsdf.lobes.ggx) ? bsdf.lobes.thin : splat(0.0f);
+    if (HAS(FEATURE_TRANSMISSION) && ggx_is_smooth(bsdf.lobes.glass.ggx))
+        share +=
+            bsdf.lobes.glass.weight * glass_split(bsdf.lobes.glass, bsdf.outgoing[2]).refracted;
+    return share;
+}
+
 // A direction that the shading normal puts on the wrong side of the geometry would leak light.
 KERNEL bool normals_agree(Bsdf bsdf, vec3 incoming) {
     return !HAS(FEATURE_TRIANGLES) ||
@@ -63,10 +75,10 @@ KERNEL ScatterValue bsdf_evaluate(Bsdf bsdf, vec3 incoming) {
     return scatter;
 }
 
-KERNEL ScatterSample bsdf_sample(Bsdf bsdf, vec2 u, float u_lobe) {
+KERNEL ScatterSample bsdf_sample(Bsdf bsdf, vec2 u, float u_glass) {
     ScatterSample scatter;
     if (is_pbr(bsdf)) {
-        scatter = pbr_sample(bsdf.lobes, bsdf.outgoing, u, u_lobe);
+        scatter = pbr_sample(bsdf.lobes, bsdf.outgoing, u, u_glass);
         scatter.incoming = normalize_or(
             from_frame(frame_around(bsdf.classic.normal), scatter.incoming), bsdf.classic.normal);
     } else {

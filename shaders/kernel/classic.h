@@ -63,12 +63,16 @@ KERNEL ScatterValue classic_evaluate(Classic material, vec3 outgoing, vec3 incom
     return scatter;
 }
 
+// Schlick's approximation, as in the books.
+KERNEL float glass_reflectance(float ratio, float cosine) {
+    float head_on = square((1.0f - ratio) / (1.0f + ratio));
+    return mix(head_on, 1.0f, square(square(1.0f - cosine)) * (1.0f - cosine));
+}
+
 KERNEL vec3 glass_direction(vec3 normal, float ratio, vec3 outgoing, float u) {
     float cosine = min(dot(outgoing, normal), 1.0f);
     float cos2_refracted = 1.0f - square(ratio) * (1.0f - square(cosine));
-    float head_on = square((1.0f - ratio) / (1.0f + ratio));
-    float schlick = mix(head_on, 1.0f, square(square(1.0f - cosine)) * (1.0f - cosine));
-    if (cos2_refracted <= 0.0f || u < schlick)
+    if (cos2_refracted <= 0.0f || u < glass_reflectance(ratio, cosine))
         return 2.0f * cosine * normal - outgoing;
     return (ratio * cosine - sqrt(cos2_refracted)) * normal - ratio * outgoing;
 }

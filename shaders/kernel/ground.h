@@ -13,7 +13,7 @@ KERNEL Shadow aim_at_sky(Path path, vec3 direction, float pdf) {
     path.ray.direction = direction;
     path.pdf = max(direction[1], 0.0f) * INVERSE_PI;
     path.throughput = splat(path.pdf / max(pdf, TINY));
-    Shadow shadow;
+    Shadow shadow = no_shadow();
     shadow.ray = path.ray;
     shadow.t_max = FAR;
     shadow.radiance = leave_scene(path).sum;

@@ -31,8 +31,9 @@ STRUCT(SphereDetail) {
 #define SHAPE_QUAD 0u      // [0, 1] in x and y, at z = 0.
 #define SHAPE_BOX 1u       // [0, 1] on each axis.
 #define SHAPE_ELLIPSOID 2u // The unit sphere.
-#define SHAPE_INSTANCE 3u  // A mesh with a BVH of its own, in local space.
-#define SHAPE_MESH 4u      // A mesh whose triangles are in the world's BVH, in world space.
+#define SHAPE_GLOBE 3u     // A unit sphere through the origin. See globe_distance().
+#define SHAPE_INSTANCE 4u  // A mesh with a BVH of its own, in local space.
+#define SHAPE_MESH 5u      // A mesh whose triangles are in the world's BVH, in world space.
 
 // Takes a point p to the shape's local space: the three rows times (p - origin).
 STRUCT(Placement) {
@@ -53,8 +54,8 @@ STRUCT(Shape) {
     packed_vec3 axis_y;
     uint id;
     packed_vec3 axis_z;
-    float handedness; // -1 if the axes are mirrored, else 1.
-    packed_vec3 motion;
+    float handedness;   // -1 if the axes are mirrored, else 1.
+    packed_vec3 motion; // A globe cannot move, and has its normal at the local origin here.
     uint unused;
 };
 
@@ -175,7 +176,8 @@ STRUCT(Light) {
 #define CLUSTER_TWO_SIDED 2u
 #define CLUSTER_DISTANT 4u
 
-// A node of the light tree: a sphere round its lights and a cone round their normals.
+// A node of the light tree: a sphere round its lights and a cone round their normals. Distant
+// lights have only the axis, which is the mean of the directions towards them.
 STRUCT(LightCluster) {
     packed_vec3 center;
     float radius;

@@ -19,6 +19,7 @@ STRUCT(Receiver) {
 STRUCT(LightChoice) {
     uint light;
     float probability; // 0 if no light can reach the receiver.
+    float u; // What is left of the random number, stretched to [0, 1) again.
 };
 
 // The cosine and sine of max(a - b, 0), from those of a and b.
@@ -28,10 +29,19 @@ KERNEL vec2 angle_beyond(float cos_a, float sin_a, float cos_b, float sin_b) {
     return vec2(cos_a * cos_b + sin_a * sin_b, sin_a * cos_b - cos_a * sin_b);
 }
 
+// The part of the light that has a direction follows the cosine, and the rest comes from all round.
+// The constant covers shading normals, which may face a light that the surface only grazes.
+KERNEL float distant_importance(LightCluster cluster, Receiver receiver) {
+    vec3 axis = unpack(cluster.axis);
+    float directed = max(dot(axis, receiver.normal), 0.0f) +
+                     0.25f * length(axis) * (1.0f - squared_length(receiver.normal));
+    return cluster.intensity * (directed + 0.25f * (1.1f - length(axis)));
+}
+
 // An estimate of the irradiance that is 0 only where the irradiance is.
 KERNEL float cluster_importance(LightCluster cluster, Receiver receiver) {
     if ((cluster.flags & CLUSTER_DISTANT) != 0u)
-        return cluster.intensity;
+        return distant_importance(cluster, receiver);
     vec3 away = receiver.position - unpack(cluster.center);
     float distance2 = squared_length(away);
     float radius2 = square(cluster.radius);
@@ -87,6 +97,7 @@ KERNEL LightChoice choose_light(Receiver receiver, float u) {
         cluster += second ? 1u : 0u;
     }
     choice.light = AT(clusters, cluster).child;
+    choice.u = u;
     return choice;
 }
 

@@ -13,6 +13,8 @@
 // A path dimmer than this plays Russian roulette. Sampling lights doubles the cost of a bounce.
 #define ROULETTE_THRESHOLD (HAS(FEATURE_LIGHT_SAMPLING) ? 0.3f : 0.15f)
 
+#define MOST_GLASS_SURFACES 16u // Between a point and a lamp.
+
 // Lives in registers across every traversal, so each field costs speed.
 STRUCT(Path) {
     Ray ray;
@@ -31,6 +33,7 @@ STRUCT(Path) {
 STRUCT(Shadow) {
     Ray ray;
     float t_max;
+    bool to_lamp;
     vec3 radiance;
 };
 
@@ -145,6 +148,7 @@ KERNEL Shadow no_shadow(void) {
     Shadow shadow;
     shadow.ray = ray_from(splat(0.0f), splat(0.0f), 0.0f);
     shadow.t_max = 0.0f;
+    shadow.to_lamp = false;
     shadow.radiance = splat(0.0f);
     return shadow;
 }
@@ -162,12 +166,14 @@ KERNEL Aim aim_at_light(Path path, Surface surface, Material material, Bsdf bsdf
     Aim aim = no_aim();
     // From just off the surface, as the scattered ray that competes with this one will be.
     vec3 from = surface.at.position + surface.clearance * surface.normal;
-    LightChoice choice = choose_light(receiver_at(from, path.receiver_normal),
-                                      sample_1d(path.random, DIMENSION_LIGHT_CHOICE));
+    vec2 u = sample_2d(path.random, DIMENSION_LIGHT_POINT);
+    LightChoice choice = choose_light(receiver_at(from, path.receiver_normal), u[0]);
     if (choice.probability == 0.0f)
         return aim;
-    LightSample light = sample_light(choice.light, from, path.ray.time,
-                                     sample_2d(path.random, DIMENSION_LIGHT_POINT));
+    // Going on with the same number keeps each light's points well spread, while its bits last.
+    u[0] = choice.probability > 1.0f / 64.0f ? choice.u
+                                             : sample_1d(path.random, DIMENSION_LIGHT_SPARE);
+    LightSample light = sample_light(choice.light, from, path.ray.time, u);
     if (max_component(light.radiance) <= 0.0f)
         return aim;
 
@@ -181,6 +187,7 @@ KERNEL Aim aim_at_light(Path path, Surface surface, Material material, Bsdf bsdf
     shadow.ray.target = light.key;
     shadow.ray.noise = ~sample_bits(path.random);
     shadow.t_max = FAR;
+    shadow.to_lamp = light.pdf == 0.0f;
     if (!light.distant) {
         vec3 to_target = light.target - shadow.ray.origin;
         shadow.ray.direction = normalize_or(to_target, light.direction);
@@ -229,7 +236,7 @@ KERNEL float steering_gain(ScatterSample scatter, vec3 from, Aim aim) {
 
 KERNEL Path scatter_path(Path path, Surface surface, Material material, Bsdf bsdf, Aim aim) {
     ScatterSample scatter = bsdf_sample(bsdf, sample_2d(path.random, DIMENSION_DIRECTION),
-                                        sample_1d(path.random, DIMENSION_LOBE));
+                                        sample_1d(path.random, DIMENSION_GLASS));
     if (HAS(FEATURE_HALOS) && aim.halo_share > 0.0f) {
         scatter = steer(scatter, path.random, surface.at.position, bsdf, aim);
         float gain = steering_gain(scatter, surface.at.position, aim);
@@ -286,14 +293,49 @@ KERNEL bool shadow_matters(Shadow shadow) {
     return HAS(FEATURE_LIGHT_SAMPLING) && max_component(shadow.radiance) > 0.0f;
 }
 
-// What arrives if no surface is in the way.
-KERNEL vec3 shadow_light(Shadow shadow) {
-    return shadow.radiance * fog_transmittance(shadow.ray, shadow.t_max);
+KERNEL bool may_be_clear(uint object) {
+    Material material =
+        AT(materials, object < SHAPE_BIT ? AT(sphere_details, object).material
+                                         : AT(shapes, object ^ SHAPE_BIT).placement.material);
+    return material.kind == MATERIAL_GLASS ||
+           (material.kind == MATERIAL_PBR && AT(pbr_materials, material.pbr).transmission > 0.0f);
+}
+
+// No scattered ray can hit a lamp, so behind smooth glass it would light nothing. Its light goes
+// straight through instead: exact for a thin wall, and without caustics for a solid.
+KERNEL_APART vec3 share_through_glass(Ray ray, float t_max) {
+    vec3 share = splat(1.0f);
+    for (uint i = 0u; i < loop_bound(MOST_GLASS_SURFACES) && max_component(share) > 0.0f; i++) {
+        Hit hit = trace_apart(ray, t_max, false);
+        if (hit.object == NONE)
+            return share;
+        Surface surface = surface_at(ray, hit);
+        Material material = AT(materials, surface.material);
+        if (bounds_solid(material) && !surface.front)
+            share *= transmittance_inside(material.pbr, hit.t);
+        surface.front = true; // A ray that was not bent on its way in must not be trapped inside.
+        share *= bsdf_clear_share(bsdf_at(surface, material, -ray.direction));
+        Ray beyond = ray_leaving(surface, ray.direction, ray.time);
+        beyond.noise = ray.noise;
+        ray = beyond;
+        t_max = max(t_max - hit.t, 0.0f);
+    }
+    return splat(0.0f);
+}
+
+KERNEL vec3 plus_shadow_light(vec3 sum, Shadow shadow, uint blocker) {
+    if (blocker != NONE) {
+        bool has_glass = HAS(FEATURE_TRANSMISSION) || HAS(FEATURE_METAL_OR_GLASS);
+        if (!(HAS(FEATURE_LAMPS) && has_glass && shadow.to_lamp && may_be_clear(blocker)))
+            return sum;
+        shadow.radiance *= share_through_glass(shadow.ray, shadow.t_max);
+    }
+    return plus_light(sum, shadow.radiance * fog_transmittance(shadow.ray, shadow.t_max));
 }
 
 KERNEL Path connect(Path path, Shadow shadow) {
-    if (shadow_matters(shadow) && !is_blocked(shadow.ray, shadow.t_max))
-        return add_light(path, shadow_light(shadow));
+    if (shadow_matters(shadow))
+        path.sum = plus_shadow_light(path.sum, shadow, any_blocker(shadow.ray, shadow.t_max));
     return path;
 }
 

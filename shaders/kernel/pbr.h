@@ -69,7 +69,7 @@ STRUCT(LobeChoice) {
     uint lobe;
     bool is_smooth;
     float chance;
-    float u; // What is left of the random number: uniform in [0, chance).
+    float u; // What is left of the random number.
 };
 
 // Moves on to the next lobe if `u` lies beyond the one chosen so far. An absent lobe is never
@@ -100,19 +100,15 @@ KERNEL LobeChoice pbr_choose_lobe(PbrLobes lobes, float u) {
         choice =
             pbr_consider(choice, LOBE_GLASS, lobes.glass_chance, ggx_is_smooth(lobes.glass.ggx));
     }
+    choice.u = min(choice.u / max(choice.chance, TINY), BELOW_ONE);
     return choice;
-}
-
-KERNEL ScatterSample pbr_scatter_glass(Glass glass, LobeChoice choice, vec3 outgoing, vec3 facet) {
-    return glass_scatter(glass, outgoing, facet,
-                         min(choice.u / max(choice.chance, TINY), BELOW_ONE));
 }
 
 KERNEL ScatterSample pbr_sample_smooth(PbrLobes lobes, LobeChoice choice, vec3 outgoing) {
     ScatterSample result;
     result.pdf = 0.0f;
     if (HAS(FEATURE_TRANSMISSION) && choice.lobe == LOBE_GLASS) {
-        result = pbr_scatter_glass(lobes.glass, choice, outgoing, vec3(0.0f, 0.0f, 1.0f));
+        result = glass_scatter(lobes.glass, outgoing, vec3(0.0f, 0.0f, 1.0f), choice.u);
     } else if (HAS(FEATURE_TRANSMISSION) && choice.lobe == LOBE_THIN) {
         result.incoming = -outgoing;
         result.weight = lobes.thin;
@@ -139,7 +135,8 @@ KERNEL LobeDirection pbr_direction(vec3 incoming, bool valid) {
     return direction;
 }
 
-KERNEL LobeDirection pbr_sample_rough(PbrLobes lobes, LobeChoice choice, vec3 outgoing, vec2 u) {
+KERNEL LobeDirection pbr_sample_rough(PbrLobes lobes, LobeChoice choice, vec3 outgoing, vec2 u,
+                                      float u_glass) {
     vec2 around = circle_point(u[1]); // Outside the branches, which diverge on a GPU.
     if (choice.lobe == LOBE_DIFFUSE) {
         vec2 disk = around * sqrt(u[0]);
@@ -154,7 +151,7 @@ KERNEL LobeDirection pbr_sample_rough(PbrLobes lobes, LobeChoice choice, vec3 ou
     }
     if (HAS(FEATURE_TRANSMISSION) && choice.lobe == LOBE_GLASS) {
         vec3 facet = ggx_sample_facet(lobes.glass.ggx, outgoing, u[0], around);
-        ScatterSample scattered = pbr_scatter_glass(lobes.glass, choice, outgoing, facet);
+        ScatterSample scattered = glass_scatter(lobes.glass, outgoing, facet, u_glass);
         return pbr_direction(scattered.incoming, max_component(scattered.weight) > 0.0f);
     }
     vec3 reflected = reflect(-outgoing, ggx_sample_facet(lobes.ggx, outgoing, u[0], around));
@@ -162,13 +159,15 @@ KERNEL LobeDirection pbr_sample_rough(PbrLobes lobes, LobeChoice choice, vec3 ou
     return pbr_direction(through ? mirrored(reflected) : reflected, reflected[2] > 0.0f);
 }
 
-// `u_lobe` chooses a lobe and `u` a direction from it, all in [0, 1). A rough direction is
-// weighted by all the rough lobes that could have given it.
-KERNEL ScatterSample pbr_sample(PbrLobes lobes, vec3 outgoing, vec2 u, float u_lobe) {
-    LobeChoice choice = pbr_choose_lobe(lobes, u_lobe);
+// `u` chooses a lobe and then a direction from it, which keeps each lobe's share of the points well
+// spread. `u_glass` chooses the side of a rough solid. A rough direction is weighted by all the
+// rough lobes that could have given it.
+KERNEL ScatterSample pbr_sample(PbrLobes lobes, vec3 outgoing, vec2 u, float u_glass) {
+    LobeChoice choice = pbr_choose_lobe(lobes, u[0]);
     if (choice.is_smooth)
         return pbr_sample_smooth(lobes, choice, outgoing);
-    LobeDirection direction = pbr_sample_rough(lobes, choice, outgoing, u);
+    LobeDirection direction =
+        pbr_sample_rough(lobes, choice, outgoing, vec2(choice.u, u[1]), u_glass);
     ScatterSample result;
     result.incoming = direction.incoming;
     ScatterValue scattered = pbr_evaluate(lobes, outgoing, result.incoming);

@@ -15,16 +15,16 @@
 // A dimension is named by its multiplier. Those of each bounce:
 #define DIMENSION_DIRECTION 1u            // A pair
 #define DIMENSION_LIGHT_POINT 0x69eda58du // A pair
-#define DIMENSION_LOBE 0x42f9d38bu
+#define DIMENSION_GLASS 0x42f9d38bu
 #define DIMENSION_ROULETTE 0x1bf8e3c9u
-#define DIMENSION_LIGHT_CHOICE (DIMENSION_LIGHT_POINT * DIMENSION_LOBE)
-#define DIMENSION_HALO (DIMENSION_LOBE * DIMENSION_ROULETTE)
+#define DIMENSION_LIGHT_SPARE (DIMENSION_LIGHT_POINT * DIMENSION_GLASS)
+#define DIMENSION_HALO (DIMENSION_GLASS * DIMENSION_ROULETTE)
 #define DIMENSION_FOG (DIMENSION_LIGHT_POINT * DIMENSION_ROULETTE)
 
 // The camera comes before the first bounce, and uses the same ones.
 #define DIMENSION_PIXEL DIMENSION_DIRECTION
 #define DIMENSION_LENS DIMENSION_LIGHT_POINT
-#define DIMENSION_TIME DIMENSION_LOBE
+#define DIMENSION_TIME DIMENSION_GLASS
 
 STRUCT(Sampler) {
     uint shifts; // What this pixel's shifts at this bounce are hashed from.

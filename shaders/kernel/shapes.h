@@ -45,7 +45,7 @@ KERNEL Frame shape_axes(uint index) {
 
 KERNEL vec3 shape_origin(Placement placement, uint index, float time) {
     vec3 origin = unpack(placement.origin);
-    bool may_move = HAS(FEATURE_MOTION) && HAS(FEATURE_ELLIPSOIDS);
+    bool may_move = HAS(FEATURE_MOTION) && HAS(FEATURE_ELLIPSOIDS) && placement.kind != SHAPE_GLOBE;
     return may_move ? origin + time * unpack(AT(shapes, index).motion) : origin;
 }
 
@@ -84,8 +84,28 @@ KERNEL Span solid_span(uint kind, Ray local) {
     return slab_span(-local.origin, 1.0f - local.origin, reciprocal_direction(local.direction));
 }
 
+KERNEL bool is_globe(uint kind) {
+    return HAS(FEATURE_ELLIPSOIDS) && kind == SHAPE_GLOBE;
+}
+
+// Measured from its centre, a sphere that dwarfs the scene is coarser than the objects on it. So a
+// globe is measured from its point nearest to them: p is on it if p . p + 2 p . up = 0.
+KERNEL float globe_distance(Ray local, vec3 up) {
+    float a = squared_length(local.direction);
+    float b = dot(local.origin + up, local.direction);
+    float c = dot(local.origin, local.origin + 2.0f * up);
+    float discriminant = b * b - a * c;
+    if (discriminant <= 0.0f)
+        return 0.0f;
+    float q = b < 0.0f ? sqrt(discriminant) - b : -sqrt(discriminant) - b;
+    float near = min(q / a, c / q);
+    return near > 0.0f ? near : max(q / a, c / q);
+}
+
 // The distance to the first crossing ahead; not above 0 if there is none.
-KERNEL float shape_distance(uint kind, Ray local) {
+KERNEL float shape_distance(uint kind, uint index, Ray local) {
+    if (is_globe(kind))
+        return globe_distance(local, unpack(AT(shapes, index).motion));
     if (kind == SHAPE_QUAD) {
         float t = -local.origin[2] / local.direction[2];
         vec3 from_middle = abs(local.origin + t * local.direction - 0.5f);
@@ -98,7 +118,7 @@ KERNEL float shape_distance(uint kind, Ray local) {
 }
 
 KERNEL Hit intersect_shape(Placement placement, uint index, Ray ray, Hit hit) {
-    float t = shape_distance(placement.kind, ray_into_shape(placement, index, ray));
+    float t = shape_distance(placement.kind, index, ray_into_shape(placement, index, ray));
     if (t > 0.0f && t < hit.t) {
         hit.t = t;
         hit.object = SHAPE_BIT | index;

@@ -109,7 +109,7 @@ KERNEL LocalPoint box_point(Ray local, float t) {
     return point;
 }
 
-KERNEL LocalPoint local_point(uint kind, Ray local, float t) {
+KERNEL LocalPoint local_point(uint kind, uint index, Ray local, float t) {
     if (kind == SHAPE_BOX)
         return box_point(local, t);
     vec3 p = local.origin + t * local.direction;
@@ -117,6 +117,11 @@ KERNEL LocalPoint local_point(uint kind, Ray local, float t) {
     if (HAS(FEATURE_ELLIPSOIDS) && kind == SHAPE_ELLIPSOID) {
         point.position = normalize_or(p, vec3(0.0f, 1.0f, 0.0f));
         point.outward = point.position;
+        point.uv = sphere_uv(point.outward);
+    } else if (is_globe(kind)) {
+        vec3 up = unpack(AT(shapes, index).motion);
+        point.outward = normalize(p + up);
+        point.position = p - 0.5f * dot(p, p + 2.0f * up) * point.outward;
         point.uv = sphere_uv(point.outward);
     } else {
         point.position = vec3(p[0], p[1], 0.0f);
@@ -129,7 +134,8 @@ KERNEL LocalPoint local_point(uint kind, Ray local, float t) {
 KERNEL Surface shape_surface(Ray ray, Hit hit) {
     uint index = hit.object ^ SHAPE_BIT;
     Placement placement = AT(shapes, index).placement;
-    LocalPoint point = local_point(placement.kind, ray_into_shape(placement, index, ray), hit.t);
+    LocalPoint point =
+        local_point(placement.kind, index, ray_into_shape(placement, index, ray), hit.t);
     Frame axes = shape_axes(index);
     vec3 origin = shape_origin(placement, index, ray.time);
     vec3 outward = normalize(from_frame(placement_rows(placement), point.outward));
@@ -138,6 +144,8 @@ KERNEL Surface shape_surface(Ray ray, Hit hit) {
     surface.at.uv0 = point.uv;
     surface.light = placement.light;
     vec3 extent = vec3(1.0f, 1.0f, placement.kind == SHAPE_QUAD ? 0.0f : 1.0f);
+    if (is_globe(placement.kind))
+        extent = splat(length(point.position));
     surface.clearance =
         clearance_for(outward, placed_magnitudes(axes, origin, extent), surface.at.position);
     return facing_ray(surface, outward, ray.direction);

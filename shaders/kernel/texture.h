@@ -57,9 +57,14 @@ KERNEL vec4 image_at(Texture image, vec2 uv) {
                y.blend);
 }
 
-// White for NONE, so that the result can always multiply a factor.
+KERNEL bool is_solid_texture(uint index) {
+    return HAS(FEATURE_SOLID_TEXTURES) && index != NONE &&
+           AT(textures, index).kind != TEXTURE_IMAGE;
+}
+
+// White for anything but an image, so that the result can always multiply a factor.
 KERNEL vec4 image_texture(uint index, TexturePoint at) {
-    if (!HAS(FEATURE_IMAGE_TEXTURES) || index == NONE)
+    if (!HAS(FEATURE_IMAGE_TEXTURES) || index == NONE || is_solid_texture(index))
         return vec4(1.0f, 1.0f, 1.0f, 1.0f);
     Texture image = AT(textures, index);
     vec2 uv = image.uv_set == 0u ? at.uv0 : at.uv1;
@@ -97,14 +102,15 @@ KERNEL float marble(vec3 p, float frequency) {
 
 // A texture of any kind.
 KERNEL vec3 color_texture(uint index, TexturePoint at) {
-    if (!HAS(FEATURE_SOLID_TEXTURES) || index == NONE || AT(textures, index).kind == TEXTURE_IMAGE)
+    if (!is_solid_texture(index))
         return xyz(image_texture(index, at));
 
     Texture solid = AT(textures, index);
     vec3 p = at.position * solid.scene_unit + unpack(solid.scene_origin);
     if (solid.kind == TEXTURE_MARBLE)
         return splat(marble(p, solid.scale));
-    vec3 cell = floor(p / solid.scale);
+    // A floor may lie exactly between two cells, and Vulkan's division is not exact.
+    vec3 cell = floor((p + 4e-7f * abs(p)) / solid.scale);
     return fraction(0.5f * (cell[0] + cell[1] + cell[2])) < 0.25f ? unpack(solid.a)
                                                                   : unpack(solid.b);
 }

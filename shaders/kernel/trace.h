@@ -38,8 +38,9 @@ KERNEL Hit closest_hit(Ray ray) {
     return trace(ray, FAR, false);
 }
 
-KERNEL bool is_blocked(Ray ray, float t_max) {
-    return trace(ray, t_max, true).object != NONE;
+// Any object that is nearer than `t_max`, or NONE.
+KERNEL uint any_blocker(Ray ray, float t_max) {
+    return trace(ray, t_max, true).object;
 }
 
 #endif

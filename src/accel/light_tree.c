@@ -103,7 +103,16 @@ static uint32_t divide(Emitter *emitters, uint32_t count, Summary all, uint32_t 
     return front > 0 && front < count ? front : count / 2;
 }
 
+static LightCluster blend_distant(const Emitter *emitters, uint32_t count, Summary all) {
+    vec3 axis = splat(0);
+    for (uint32_t i = 0; i < count; i++)
+        axis += emitters[i].axis * (emitters[i].intensity / all.intensity);
+    return (LightCluster){.axis = pack(axis), .intensity = all.intensity, .flags = all.flags};
+}
+
 static LightCluster enclose(const Emitter *emitters, uint32_t count, Summary all) {
+    if (all.flags & CLUSTER_DISTANT)
+        return blend_distant(emitters, count, all);
     const vec3 axis = normalize_or(bounds_center(all.axes), vec3(0, 1, 0));
     float cos_spread = 1;
     for (uint32_t i = 0; i < count; i++)

@@ -6,7 +6,9 @@
 
 typedef struct {
     Bounds bounds;
-    vec3 axis;       // It shines into the half space on this side. Zero: in all directions.
+    // It shines into the half space on this side. Zero: in all directions. For a distant light, as
+    // in LightCluster.
+    vec3 axis;
     float intensity; // Above 0; as in LightCluster.
     uint32_t flags;  // CLUSTER_TWO_SIDED or CLUSTER_DISTANT.
     uint32_t light;

@@ -75,10 +75,10 @@ STAGE void connect_shadows(Wave *wave, vec3 *sums) {
         wave->hits[i] = miss_within(wave->shadows[i].t_max);
     }
     trace_stream(wave->rays, wave->hits, wave->shadow_count, true);
-    for (uint32_t i = 0; i < wave->shadow_count; i++)
-        if (wave->hits[i].object == NONE)
-            sums[wave->shadow_pixels[i]] =
-                plus_light(sums[wave->shadow_pixels[i]], shadow_light(wave->shadows[i]));
+    for (uint32_t i = 0; i < wave->shadow_count; i++) {
+        vec3 *sum = &sums[wave->shadow_pixels[i]];
+        *sum = plus_shadow_light(*sum, wave->shadows[i], wave->hits[i].object);
+    }
 }
 
 static void trace_waves(const Tile *tile, uvec2 samples) {

@@ -129,8 +129,10 @@ static inline void sift_pair(Walker *walker, const Primitive *primitives) {
         const Lanes left = us * lanes_yzx(vs), right = lanes_yzx(us) * vs;
         none_above |= bits_at_most(left, right) << lane;
         none_below |= bits_at_most(right, left) << lane;
-        // The rows end in the object and the triangle. Most rays meet the box that they left.
-        sources |= bits_equal(y_rows * triangle_key(1, 0) + z_rows, walker->source) << lane;
+        // The rows end in flags, object and triangle. Most rays meet the box that they left.
+        sources |= (bits_equal(y_rows * triangle_key(1, 0) + z_rows, walker->source) &
+                    bits_equal(x_rows & (PRIMITIVE_ANALYTIC | PRIMITIVE_INSTANCE), 0))
+                   << lane;
     }
     // Adding 1 to three set bits carries into the fourth.
     const uint32_t inside = ((none_above & 0x77) + 0x11) | ((none_below & 0x77) + 0x11);

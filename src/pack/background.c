@@ -99,8 +99,7 @@ static bool distribute(Packer *packer, Environment *environment, float *row_weig
         row_weights[row] = (float)(row_sine(environment, row) / excess);
     }
     accumulate(world->background_cdf.items, image.height);
-    // About half of the light is above any one surface, at a mean cosine of a half.
-    packer->background_irradiance = (float)(excess / 4) * average(unpack(background->color));
+    packer->background_irradiance = (float)excess * average(unpack(background->color));
     return true;
 }
 

@@ -20,11 +20,15 @@ Bounds placed_bounds(const Shape *shape, Bounds local) {
         center += middle[i] * axes[i];
         half_size += reach[i] * abs(axes[i]);
     }
-    return swept_bounds(center, half_size, unpack(shape->motion));
+    const bool moves = shape->placement.kind != SHAPE_GLOBE;
+    return swept_bounds(center, half_size, moves ? unpack(shape->motion) : splat(0));
 }
 
 Bounds shape_bounds(const Shape *shape) {
     const uint32_t kind = shape->placement.kind;
+    if (kind == SHAPE_GLOBE)
+        return placed_bounds(shape,
+                             (Bounds){-1 - unpack(shape->motion), 1 - unpack(shape->motion)});
     return placed_bounds(shape, (Bounds){splat(kind == SHAPE_ELLIPSOID ? -1.0f : 0.0f),
                                          vec3(1, 1, kind == SHAPE_QUAD ? 0.0f : 1.0f)});
 }

@@ -153,7 +153,7 @@ static bool add_lamp(Finder *finder, const SceneLamp *lamp) {
         const Light sun = {
             .kind = LIGHT_SUN, .a = pack(-axis), .color = pack(color), .material = NONE};
         return add_light(finder, sun,
-                         (Emitter){.intensity = average(color) / 2, .flags = CLUSTER_DISTANT},
+                         (Emitter){.axis = -axis, .intensity = average(color), .flags = CLUSTER_DISTANT},
                          FEATURE_LAMPS);
     }
 
@@ -195,6 +195,14 @@ static bool check_light_count(const Packer *packer) {
                 "the scene has more than %d lights and glowing triangles", MAX_LIGHTS - 1);
 }
 
+static vec3 mean_background_direction(void) {
+    enum { SAMPLES = 256 };
+    vec3 sum = splat(0);
+    for (uint32_t i = 0; i < SAMPLES; i++)
+        sum += sample_background(sample_2d(sampler_start(0, i), DIMENSION_DIRECTION)).direction;
+    return sum / (float)SAMPLES;
+}
+
 static bool find_lights(Finder *finder) {
     Packer *packer = finder->packer;
     // Only sampling can find a lamp, so lamps stay even when it is off for the rest.
@@ -205,7 +213,7 @@ static bool find_lights(Finder *finder) {
         return true;
     if (packer->background_irradiance > 0) {
         packer->world->constants.background.light = next_light(finder);
-        const Emitter emitter = {.intensity = packer->background_irradiance,
+        const Emitter emitter = {.axis = mean_background_direction(), .intensity = packer->background_irradiance,
                                  .flags = CLUSTER_DISTANT};
         if (!add_light(finder, (Light){.kind = LIGHT_ENVIRONMENT, .material = NONE}, emitter, 0))
             return false;

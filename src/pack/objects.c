@@ -7,6 +7,10 @@
 // triangles than this.
 enum { MOST_COPIED_TRIANGLES = 200000 };
 
+// A sphere with a larger radius, in the world's units, becomes a globe. Its rounding would
+// otherwise exceed about 1/200 of a typical object.
+#define LARGEST_BALL 4096.0
+
 static const SceneMaterial *material_of(const Packer *packer, const SceneObject *object) {
     return &packer->scene->materials.items[object->material];
 }
@@ -79,7 +83,7 @@ static bool add_quad(Packer *packer, const SceneObject *object, Point corner, Po
     const double area = point_length(normal);
     if (area < 1e-60)
         return true;
-    const Affine transform = affine_from_axes(u, v, point_scale(normal, side / sqrt(area)), corner);
+    const Affine transform = affine_from_axes(u, v, point_scale(normal, side / area), corner);
     return add_shape(packer, object, SHAPE_QUAD, &transform);
 }
 
@@ -126,6 +130,27 @@ static bool add_ball(Packer *packer, const SceneObject *object, const Affine *tr
     return true;
 }
 
+static bool is_vast(const Packer *packer, const SceneObject *object, const Affine *transform) {
+    return point_length(affine_column(transform, 0)) > LARGEST_BALL && squareness(transform) > 0 &&
+           point_length(object->motion) == 0 && !material_emits(material_of(packer, object));
+}
+
+static bool add_globe(Packer *packer, const SceneObject *object, Affine transform) {
+    const Point to_origin = point_scale(affine_column(&transform, 3), -1);
+    Point up = {{0, 1, 0}};
+    for (int axis = 0; axis < 3 && point_length(to_origin) > 0; axis++)
+        up.v[axis] = point_dot(to_origin, affine_column(&transform, axis));
+    up = point_unit(up);
+    const Affine shift = affine_translation(up);
+    transform = affine_compose(&transform, &shift);
+    if (!add_shape(packer, object, SHAPE_GLOBE, &transform))
+        return false;
+    rt_world *world = packer->world;
+    world->shapes.items[world->shapes.count - 1].motion = pack(vec3_of_point(up));
+    world->features |= FEATURE_ELLIPSOIDS;
+    return true;
+}
+
 static bool add_surface(Packer *packer, const SceneObject *object) {
     const Affine transform = object_to_world(packer, object);
     if (object->kind == OBJECT_QUAD)
@@ -134,19 +159,30 @@ static bool add_surface(Packer *packer, const SceneObject *object) {
     if (object->kind == OBJECT_BOX &&
         (material_emits(material_of(packer, object)) || squareness(&transform) == 0))
         return add_box_faces(packer, object, &transform);
+    if (object->kind == OBJECT_SPHERE && is_vast(packer, object, &transform))
+        return add_globe(packer, object, transform);
     if (object->kind == OBJECT_SPHERE && is_ball(packer, object, &transform))
         return add_ball(packer, object, &transform);
     return add_solid(packer, object, &transform);
 }
 
-static bool add_unit_shapes(Packer *packer, bool fog) {
+// Of shapes that coincide, the first is seen. So a light can be set flush into a ceiling.
+typedef enum { STAGE_LIGHTS, STAGE_SURFACES, STAGE_FOG } Stage;
+
+static Stage stage_of(const SceneMaterial *material) {
+    return material->kind == MATERIAL_FOG ? STAGE_FOG
+           : material_emits(material)     ? STAGE_LIGHTS
+                                          : STAGE_SURFACES;
+}
+
+static bool add_unit_shapes(Packer *packer, Stage stage) {
     for (size_t i = 0; i < packer->scene->objects.count; i++) {
         const SceneObject *object = &packer->scene->objects.items[i];
-        if (object->kind == OBJECT_MESH ||
-            (material_of(packer, object)->kind == MATERIAL_FOG) != fog)
+        if (object->kind == OBJECT_MESH || stage_of(material_of(packer, object)) != stage)
             continue;
         const Affine transform = object_to_world(packer, object);
-        if (!(fog ? add_solid(packer, object, &transform) : add_surface(packer, object)))
+        if (!(stage == STAGE_FOG ? add_solid(packer, object, &transform)
+                                 : add_surface(packer, object)))
             return false;
     }
     return true;
@@ -176,11 +212,11 @@ static bool add_meshes(Packer *packer, uint32_t *uses) {
 
 bool pack_objects(Packer *packer) {
     rt_world *world = packer->world;
-    if (!add_unit_shapes(packer, false))
+    if (!add_unit_shapes(packer, STAGE_LIGHTS) || !add_unit_shapes(packer, STAGE_SURFACES))
         return false;
     packer->first_fog = (uint32_t)world->shapes.count;
     world->features |= packer->first_fog > 0 ? FEATURE_SHAPES : 0;
-    if (!add_unit_shapes(packer, true))
+    if (!add_unit_shapes(packer, STAGE_FOG))
         return false;
     packer->first_mesh = (uint32_t)world->shapes.count;
 

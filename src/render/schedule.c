@@ -3,6 +3,9 @@
 // A block's worth of the longest paths must not outlast a batch either.
 enum { MOST_SEGMENTS_PER_BLOCK = 4096 };
 
+// A first batch is quick in any scene up to this depth, and shrinks beyond it.
+enum { USUAL_DEPTH = 64 };
+
 // Long blocks keep a GPU's lanes fuller, but leave more of it idle at the end of a batch. From this
 // many samples on, batches are long enough for that to pay.
 #define LONG_RENDER_SAMPLES 5e8
@@ -47,7 +50,8 @@ Schedule schedule_create(const Tracer *tracer, const View *view, uint32_t first_
         .batch_ms = tracer->batch_ms,
         .least_items = tracer->least_items,
         .most_items = tracer->most_items,
-        .next_items = tracer->first_batch_samples / (TILE_PIXELS * shape.block_samples),
+        .next_items = tracer->first_batch_samples / fmax((double)view->depth / USUAL_DEPTH, 1) /
+                      (TILE_PIXELS * shape.block_samples),
     };
 }
 

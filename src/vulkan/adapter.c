@@ -44,7 +44,6 @@ static void read_properties(const VulkanApi *vk, Adapter *adapter) {
     adapter->type = all.properties.deviceType;
     adapter->limits = all.properties.limits;
     adapter->max_allocation_size = version_1_1.maxMemoryAllocationSize;
-    adapter->subgroup_size = version_1_1.subgroupSize;
 
     rt_device_info *info = &adapter->info;
     info->backend = RT_BACKEND_VULKAN;

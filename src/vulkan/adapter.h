@@ -10,7 +10,6 @@ typedef struct {
     VkPhysicalDeviceLimits limits;
     VkPhysicalDeviceMemoryProperties memory;
     uint64_t max_allocation_size;
-    uint32_t subgroup_size;
     uint32_t queue_family;
     uint32_t timestamp_bits;
 } Adapter;

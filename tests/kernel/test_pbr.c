@@ -151,7 +151,7 @@ static void the_chi_square_test_notices_a_slightly_wrong_pdf(void **state) {
 
 static ScatterSample sample_with(PbrParameters material, float cosine, float u_lobe) {
     Hit hit = hit_at(material, cosine);
-    return pbr_sample(hit.lobes, hit.outgoing, vec2(0.3f, 0.6f), u_lobe);
+    return pbr_sample(hit.lobes, hit.outgoing, vec2(u_lobe, 0.6f), 0.3f);
 }
 
 static float reflectance_of(PbrParameters material, float cosine) {

@@ -45,7 +45,8 @@ static void check_watertight(const char *shape, const char *placing, Form form) 
                                  vec3_of_point(point_unit(point_subtract(aim, from))), 0);
         Hit streamed = miss_within(FAR);
         trace_stream(&(const Ray *){&ray}, &streamed, 1, false);
-        if (closest_hit(ray).object == NONE || !is_blocked(ray, FAR) || streamed.object == NONE)
+        if (closest_hit(ray).object == NONE || any_blocker(ray, FAR) == NONE ||
+            streamed.object == NONE)
             fail_msg("ray %zu escapes from %s [%s] in form %u", i, shape, placing, form);
     }
     leave_world(world);

@@ -179,8 +179,10 @@ static void blended_layers_are_independent(void **state) {
 #define VEIL(z, color)                                                                             \
     "{" SQUARE ",'transform':[{'translate':[0,0," #z "]}],"                                        \
     "'material':{'type':'pbr','alpha':0.5,'color':" color "}}"
-    rt_scene *scene =
-        facing(VEIL(0, "[0,1,0]") "," VEIL(1, "[1,0,0]") "," VEIL(-1, "[0,0,1]"), AS_MESHES);
+    rt_scene *scene = facing(VEIL(0, "{'type':'checker','even':[0,1,0],'odd':[0,1,0]}") "," VEIL(
+                                 1, "[1,0,0]") "," VEIL(-1, "[0,0,1]"),
+                             AS_MESHES);
+    add_texture(scene, 1, 1, (uint8_t[]){0, 0, 0, 0}); // A checker's alpha must not come from here.
     assert_color(render_mean(*state, scene, (Shot){16, 16, .spp = 256}), rgb(0.5, 0.25, 0.125),
                  0.015);
 }

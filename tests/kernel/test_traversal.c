@@ -2,6 +2,7 @@
 #include "support/kernel_world.h"
 
 #include "cpu/stream.h"
+#include "kernel/surface.h"
 #include "support/brute_force.h"
 #include "support/crowds.h"
 
@@ -38,6 +39,10 @@ static bool found_nearby(const rt_scene *scene, SceneRay ray, double t, uint64_t
     return t >= least - TOLERANCE && t <= most + TOLERANCE;
 }
 
+static bool is_blocked(Ray ray, float t_max) {
+    return any_blocker(ray, t_max) != NONE;
+}
+
 static void check_any_hit(const rt_world *world, Ray ray, double t) {
     const double margin = 1e-3 + 1e-4 * t;
     if (isinf(t)) {
@@ -67,6 +72,17 @@ static void check_stream(const Ray *rays) {
     }
 }
 
+// Again from where each ray ends. The triangle that a ray leaves is all that it may ignore.
+static void check_stream_onwards(Ray *rays, uint64_t *seed) {
+    for (uint32_t i = 0; i < RAYS; i++) {
+        const Hit hit = closest_hit(rays[i]);
+        if (hit.object != NONE)
+            rays[i] = ray_leaving(surface_at(rays[i], hit),
+                                  vec3_of_point(point_unit(random_point(seed, 1))), rays[i].time);
+    }
+    check_stream(rays);
+}
+
 // Destroys both. `packed` has the same surfaces as `scene`, and must get these structures.
 static void check_traversal(rt_scene *scene, rt_scene *packed, uint32_t structures) {
     rt_world *world = enter_world(packed);
@@ -92,6 +108,7 @@ static void check_traversal(rt_scene *scene, rt_scene *packed, uint32_t structur
         hits += hit.object != NONE;
     }
     check_stream(rays);
+    check_stream_onwards(rays, &seed);
     assert_in_range(hits, RAYS / 5, RAYS - RAYS / 50);
     assert_in_range(grazing, 0, RAYS / 20);
     leave_world(world);

@@ -80,12 +80,26 @@ static void instances_look_like_merged_meshes(void **state) {
     rt_image_destroy(baseline.image);
 }
 
+// A ball hides (radius / distance)^2 of the sky's light from the point below it.
+static void a_vast_sphere_serves_as_the_ground(void **state) {
+    for (int digits = 2; digits <= 8; digits += 2) {
+        rt_scene *scene = scene_of(
+            "{%s,'camera':{'from':[3,0.1,0],'at':[0,0,0],'vfov':0.01},'objects':["
+            "{'type':'sphere','center':[0,-1e%d,0],'radius':1e%d,'material':{'type':'diffuse'}},"
+            "{'type':'sphere','center':[0,0.5,0],'radius':0.4,"
+            " 'material':{'type':'diffuse','color':[0,0,0]}}]}",
+            WHITE_BACKGROUND, digits, digits);
+        assert_color(render_mean(*state, scene, (Shot){8, 8, .spp = 512}), grey(1 - 0.64), 0.01);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(spheres_at_any_scale_and_place),
         cmocka_unit_test(shapes_at_any_scale_and_place),
         cmocka_unit_test(meshes_at_any_scale_and_place),
         cmocka_unit_test(instances_look_like_merged_meshes),
+        cmocka_unit_test(a_vast_sphere_serves_as_the_ground),
     };
     return run_on_both_back_ends(tests);
 }

@@ -167,6 +167,27 @@ static void under_a_lamp_on_the_ceiling(void **state) {
                  grey(POINT_IRRADIANCE), 1e-4);
 }
 
+// The light meets the glass at a cosine of 2 / 3. A thin wall reflects once, and a slab twice.
+static void under_a_lamp_behind_glass(void **state) {
+    const double passed = 0.96 * (1 - pow(1.0 / 3, 5));
+    const char *const glass =
+        ROOF(1, "{'type':'pbr','color':[1,0.5,0],'transmission':1,'roughness'"
+                ":0,'solid':false}") ",{'type':'box','min':[-9,1.2,-9],'max':["
+                                     "9,1.4,9],'material':{'type':'glass'}}";
+    const double red = POINT_IRRADIANCE * pow(passed, 3);
+    assert_color(under_lamp(state, glass, (SceneLamp){.kind = LAMP_POINT}), rgb(red, red / 2, 0),
+                 1e-4);
+}
+
+static void under_a_light_set_into_the_ceiling(void **state) {
+    const char *const ceiling =
+        ROOF(1.3, "{'type':'diffuse'}") ",{'type':'quad','corner':[-1,1.3,-0.7],'u':[2.1,0,0],'v':["
+                                        "0,0,1.7],'material':'lamp'}";
+    const double expected =
+        quad_form_factor((Point){{-1, 1.3, -0.7}}, (Point){{2.1, 0, 0}}, (Point){{0, 0, 1.7}});
+    assert_color(floor_radiance(state, floor_under(ceiling)), grey(expected), TOLERANCE);
+}
+
 // Half of the way to the lamp is in the fog. A shadow ray stops 0.01% short of a lamp.
 static void under_a_lamp_in_fog(void **state) {
     const char *const fog = ",{'type':'box','min':[-9,1,-9],'max':[9,5,9],"
@@ -219,6 +240,8 @@ int main(void) {
         cmocka_unit_test(under_a_spot),
         cmocka_unit_test(under_the_sun),
         cmocka_unit_test(under_a_lamp_on_the_ceiling),
+        cmocka_unit_test(under_a_lamp_behind_glass),
+        cmocka_unit_test(under_a_light_set_into_the_ceiling),
         cmocka_unit_test(under_a_lamp_in_fog),
         cmocka_unit_test(under_a_lamp_behind_a_veil),
         cmocka_unit_test(under_several_kinds_at_once),

@@ -77,11 +77,18 @@ if(RT_TEST_SLURM)
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/slurm/two_nodes.sh $<TARGET_FILE:rt>)
 endif()
 
+option(RT_TEST_GPU_ASSISTED "Have the validation layer check inside shaders too" OFF)
+set(layer_features VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT)
+if(RT_TEST_GPU_ASSISTED)
+  string(APPEND layer_features ",VK_VALIDATION_FEATURE_ENABLE_GPU_ASSISTED_EXT")
+endif()
+configure_file(support/vk_layer_settings.txt.in vk_layer_settings.txt)
+
 # Keep this last: every test above runs under Vulkan's validation layer, and fails on any message.
 get_directory_property(tests TESTS)
 set_property(TEST ${tests} APPEND PROPERTY ENVIRONMENT
              VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation
-             VK_LAYER_SETTINGS_PATH=${CMAKE_CURRENT_SOURCE_DIR}/support/vk_layer_settings.txt)
+             VK_LAYER_SETTINGS_PATH=${CMAKE_CURRENT_BINARY_DIR}/vk_layer_settings.txt)
 set(validation_message "Validation (Error|Warning|Performance Warning)")
 list(REMOVE_ITEM tests vulkan/validation)
 set_property(TEST ${tests} APPEND PROPERTY FAIL_REGULAR_EXPRESSION ${validation_message})

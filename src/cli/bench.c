@@ -140,18 +140,21 @@ static ExitCode bench_scene(const char *source, Opener *openers, const Arguments
 }
 
 ExitCode run_bench(const Arguments *arguments) {
-    Opener openers[MOST_DEVICES];
+    const rt_backend backend = (rt_backend)arguments->backend.value;
+    Opener openers[MOST_DEVICES] = {0};
     opener_start(&openers[CPU], RT_BACKEND_CPU, arguments);
-    opener_start(&openers[GPU], RT_BACKEND_VULKAN, arguments);
+    if (backend != RT_BACKEND_CPU)
+        opener_start(&openers[GPU], RT_BACKEND_VULKAN, arguments);
 
     const Words scenes = plan_sources(arguments);
     ExitCode code = EXIT_DONE;
     rt_error error;
     const bool has_gpu = opener_wait(&openers[GPU], &error) != NULL;
-    if (!has_gpu && arguments->device) {
+    if (!has_gpu &&
+        (backend == RT_BACKEND_VULKAN || (backend == RT_BACKEND_AUTO && arguments->device))) {
         code = library_error(&error);
     } else {
-        if (!has_gpu)
+        if (!has_gpu && backend == RT_BACKEND_AUTO)
             warning("%s; timing the CPU alone", error.message);
         for (size_t i = 0; i < scenes.count; i++) {
             const ExitCode scene_code = bench_scene(scenes.items[i], openers, arguments);

@@ -103,13 +103,9 @@ static const Option vecadd_options[] = {
     {0},
 };
 
-static const Option backend_options[] = {
+static const Option device_options[] = {
     {"--backend", NULL, "auto is the best hardware GPU, else the CPU",
      CHOICE(backend, backend_names)},
-    {0},
-};
-
-static const Option device_options[] = {
     {"--device", "N|NAME", "Which GPU of 'rt devices'", TEXT(device)},
     {"--threads", "N", "CPU threads (default: one per core)", INTEGER(threads, 1, 1024)},
     {0},
@@ -133,7 +129,6 @@ const OptionGroup option_groups[] = {
     {"Merging", COMMAND_MERGE, merge_options},
     {"Comparison", COMMAND_DIFF, diff_options},
     {"Vectors", COMMAND_VECADD, vecadd_options},
-    {"Back end", COMMAND_RENDER | COMMAND_VECADD, backend_options},
     {"Device", COMMAND_RENDER | COMMAND_BENCH | COMMAND_VECADD, device_options},
     {"General", ANY_COMMAND, general_options},
     {0},

@@ -43,6 +43,9 @@ static void bench_sets_cpu_beside_vulkan(void **state) {
     assert_contains(table, "Msamples/s");
     assert_contains(table, "The pictures agree");
     assert_refused("rt bench sky --device no-such-card", 1, "no-such-card");
+    assert_refused("VK_DRIVER_FILES=/nonexistent rt bench sky --backend vulkan", 1, "Vulkan");
+    assert_string_equal(text(json_line("rt bench sky --width 16 --backend cpu --json"), "backend"),
+                        "cpu");
 }
 
 static void bench_goes_on_after_a_bad_scene_and_without_vulkan(void **state) {

@@ -36,6 +36,7 @@ static const struct {
     {".ci/run*", ".ci/run"},
     {"ctest --test-dir build *", "scripts/test.sh"},
     {"cmake -B build -DRT_TEST_SLURM=ON", "tests/slurm/two_nodes.sh"},
+    {"cmake -B build -DRT_TEST_GPU_ASSISTED=ON", "tests/CMakeLists.txt"},
     {"cmake -B build -DRT_TEST_MODELS=*", "tests/pictures/compare_models.c"},
     {"build/tests/test_pictures_references", "tests/pictures/test_references.c"},
     {"tests/fuzz/run.sh*", "tests/fuzz/test_mutations.c"}, // The same target, without libFuzzer.

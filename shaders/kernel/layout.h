@@ -176,8 +176,8 @@ STRUCT(Light) {
 #define CLUSTER_TWO_SIDED 2u
 #define CLUSTER_DISTANT 4u
 
-// A node of the light tree: a sphere round its lights and a cone round their normals. Distant
-// lights have only the axis, which is the mean of the directions towards them.
+// A node of the light tree: a sphere round its lights and a cone round their normals. For distant
+// lights, the axis is the mean of the directions towards them, and cos_spread is its length.
 STRUCT(LightCluster) {
     packed_vec3 center;
     float radius;

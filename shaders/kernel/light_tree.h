@@ -19,7 +19,7 @@ STRUCT(Receiver) {
 STRUCT(LightChoice) {
     uint light;
     float probability; // 0 if no light can reach the receiver.
-    float u; // What is left of the random number, stretched to [0, 1) again.
+    float u;           // What is left of the random number, stretched to [0, 1) again.
 };
 
 // The cosine and sine of max(a - b, 0), from those of a and b.
@@ -32,10 +32,10 @@ KERNEL vec2 angle_beyond(float cos_a, float sin_a, float cos_b, float sin_b) {
 // The part of the light that has a direction follows the cosine, and the rest comes from all round.
 // The constant covers shading normals, which may face a light that the surface only grazes.
 KERNEL float distant_importance(LightCluster cluster, Receiver receiver) {
-    vec3 axis = unpack(cluster.axis);
-    float directed = max(dot(axis, receiver.normal), 0.0f) +
-                     0.25f * length(axis) * (1.0f - squared_length(receiver.normal));
-    return cluster.intensity * (directed + 0.25f * (1.1f - length(axis)));
+    float focus = cluster.cos_spread;
+    float directed = max(dot(unpack(cluster.axis), receiver.normal), 0.0f) +
+                     0.25f * focus * (1.0f - squared_length(receiver.normal));
+    return cluster.intensity * (directed + 0.25f * (1.1f - focus));
 }
 
 // An estimate of the irradiance that is 0 only where the irradiance is.

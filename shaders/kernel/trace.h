@@ -5,7 +5,8 @@
 #include "kernel/bvh.h"
 #include "kernel/grid.h"
 
-KERNEL Hit trace_outside_bvh(Ray ray, Hit hit, bool any_hit) {
+// Those in the list and in the grid.
+KERNEL Hit trace_spheres(Ray ray, Hit hit, bool any_hit) {
     if (HAS(FEATURE_SPHERES)) {
         UNROLL
         for (uint i = 0u; i < MAX_LISTED; i++) {
@@ -14,16 +15,17 @@ KERNEL Hit trace_outside_bvh(Ray ray, Hit hit, bool any_hit) {
             hit = intersect_sphere(WORLD.listed_spheres[i], i, ray, hit);
         }
     }
-    if (HAS(FEATURE_SHAPES))
-        for (uint i = 0u; i < loop_bound(WORLD.listed_shape_count); i++)
-            hit = intersect_shape(WORLD.listed_shapes[i], i, ray, hit);
     if (HAS(FEATURE_GRID) && !(any_hit && hit.object != NONE))
         hit = grid_trace(ray, hit, any_hit);
     return hit;
 }
 
 KERNEL Hit trace(Ray ray, float t_max, bool any_hit) {
-    Hit hit = trace_outside_bvh(ray, miss_within(t_max), any_hit);
+    Hit hit = miss_within(t_max);
+    if (HAS(FEATURE_SHAPES))
+        for (uint i = 0u; i < loop_bound(WORLD.listed_shape_count); i++)
+            hit = intersect_shape(WORLD.listed_shapes[i], i, ray, hit);
+    hit = trace_spheres(ray, hit, any_hit);
     if (HAS(FEATURE_BVH) && !(any_hit && hit.object != NONE))
         hit = bvh_trace(ray, hit, any_hit);
     return hit;

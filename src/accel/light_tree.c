@@ -107,7 +107,10 @@ static LightCluster blend_distant(const Emitter *emitters, uint32_t count, Summa
     vec3 axis = splat(0);
     for (uint32_t i = 0; i < count; i++)
         axis += emitters[i].axis * (emitters[i].intensity / all.intensity);
-    return (LightCluster){.axis = pack(axis), .intensity = all.intensity, .flags = all.flags};
+    return (LightCluster){.axis = pack(axis),
+                          .cos_spread = length(axis),
+                          .intensity = all.intensity,
+                          .flags = all.flags};
 }
 
 static LightCluster enclose(const Emitter *emitters, uint32_t count, Summary all) {

@@ -36,7 +36,7 @@ STAGE void start_paths(Wave *wave, const Tile *tile, uint32_t sample) {
         }
 }
 
-static void intersect_paths(Wave *wave) {
+STAGE void intersect_paths(Wave *wave) {
     for (uint32_t i = 0; i < wave->path_count; i++) {
         wave->rays[i] = &wave->paths[i].ray;
         wave->hits[i] = miss_within(FAR);

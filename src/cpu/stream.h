@@ -27,8 +27,10 @@ static inline void join_if(Queue *queue, Walker *walker, bool condition) {
 static inline void visit_nodes(Queue queue, bool any_hit) {
     const FloatNode *nodes = kernel_inputs->tree->nodes;
     _Alignas(Lanes) float distances[STREAM_RAYS][SLOTS];
-    for (size_t i = 0; i < queue.count; i++)
-        meet_slots(queue.items[i], &nodes[queue.items[i]->link], distances[i]);
+    for (size_t i = 0; i < queue.count; i++) {
+        Walker *walker = queue.items[i];
+        walker->met = meet_slots(&walker->probe, walker->reach, &nodes[walker->link], distances[i]);
+    }
     for (size_t i = 0; i < queue.count; i++)
         push_slots(queue.items[i], &nodes[queue.items[i]->link], distances[i], any_hit);
 }
@@ -86,14 +88,37 @@ static inline void stream_bvh(const Ray *const *rays, Hit *hits, uint32_t count,
     }
 }
 
+// A GPU tests every listed shape. Here a ray meets all their boxes at once, and tests only a few.
+static inline void stream_listed_shapes(const Ray *const *rays, Hit *hits, uint32_t count) {
+    const uint32_t shape_count = WORLD.listed_shape_count;
+    uint8_t candidates[MAX_LISTED][STREAM_RAYS], candidate_counts[MAX_LISTED] = {0};
+    for (uint32_t first = 0; first < shape_count; first += SLOTS)
+        for (uint32_t i = 0; i < count; i++) {
+            const Probe probe = probe_of(rays[i]->origin, rays[i]->direction);
+            float distances[SLOTS];
+            const uint32_t met = meet_slots(&probe, hits[i].t,
+                                            &kernel_inputs->tree->listed[first / SLOTS], distances);
+            for (uint32_t shape = first; shape < min(first + SLOTS, shape_count); shape++) {
+                candidates[shape][candidate_counts[shape]] = (uint8_t)i;
+                candidate_counts[shape] += met >> (shape - first) & 1;
+            }
+        }
+    for (uint32_t shape = 0; shape < shape_count; shape++)
+        for (uint32_t k = 0; k < candidate_counts[shape]; k++) {
+            const uint32_t i = candidates[shape][k];
+            hits[i] = intersect_shape(WORLD.listed_shapes[shape], shape, *rays[i], hits[i]);
+        }
+}
+
 // As trace() for each ray. `hits` come in as miss_within() each ray's reach.
-__attribute__((flatten, noinline, unused)) static void
-trace_stream(const Ray *const *rays, Hit *hits, uint32_t count, bool any_hit) {
-    if (HAS(FEATURE_SPHERES | FEATURE_SHAPES))
-        for (uint32_t i = 0; i < count; i++)
-            hits[i] = trace_outside_bvh(*rays[i], hits[i], any_hit);
-    if (HAS(FEATURE_BVH))
-        for (uint32_t first = 0; first < count; first += STREAM_RAYS)
-            stream_bvh(rays + first, hits + first, min(count - first, (uint32_t)STREAM_RAYS),
-                       any_hit);
+static inline void trace_stream(const Ray *const *rays, Hit *hits, uint32_t count, bool any_hit) {
+    for (uint32_t first = 0; first < count; first += STREAM_RAYS) {
+        const uint32_t taken = min(count - first, (uint32_t)STREAM_RAYS);
+        if (HAS(FEATURE_SHAPES))
+            stream_listed_shapes(rays + first, hits + first, taken);
+        for (uint32_t i = first; HAS(FEATURE_SPHERES) && i < first + taken; i++)
+            hits[i] = trace_spheres(*rays[i], hits[i], any_hit);
+        if (HAS(FEATURE_BVH))
+            stream_bvh(rays + first, hits + first, taken, any_hit);
+    }
 }

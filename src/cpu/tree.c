@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "kernel/geometry.h"
+#include "pack/packer.h"
 
 // Of a plane's coordinate. It covers the rounding here, and in plane * reciprocal + offset.
 #define PLANE_PADDING 0x1p-22f
@@ -53,6 +54,16 @@ static void measure_root(CpuTree *tree) {
         }
 }
 
+static void measure_listed(CpuTree *tree, const rt_world *world) {
+    for (uint32_t i = 0; i < world->constants.listed_shape_count; i++) {
+        const Bounds box = shape_bounds(&world->shapes.items[i]);
+        for (uint32_t axis = 0; axis < 3; axis++) {
+            tree->listed[i / SLOTS].planes[axis][0][i % SLOTS] = box.low[axis];
+            tree->listed[i / SLOTS].planes[axis][1][i % SLOTS] = box.high[axis];
+        }
+    }
+}
+
 static uint32_t far_to_near(uint32_t slots, uint32_t octant) {
     uint32_t order = 0;
     for (uint32_t rank = 0; rank < SLOTS; rank++)
@@ -75,13 +86,17 @@ CpuTree *cpu_tree_create(const rt_world *world, uint32_t threads, rt_error *erro
         return NULL;
     }
     // The spare node leaves room to align the others.
-    CpuTree *tree = allocate(1, sizeof *tree + (world->nodes.count + 1) * sizeof(FloatNode), error);
-    if (!tree || world->nodes.count == 0)
-        return tree;
-    tree->nodes = (FloatNode *)(tree->storage + -(uintptr_t)tree->storage % sizeof(FloatNode));
+    const size_t node_count = LISTED_NODES + world->nodes.count + 1;
+    CpuTree *tree = allocate(1, sizeof *tree + node_count * sizeof(FloatNode), error);
+    if (!tree)
+        return NULL;
+    tree->listed = (FloatNode *)(tree->storage + -(uintptr_t)tree->storage % sizeof(FloatNode));
+    tree->nodes = tree->listed + LISTED_NODES;
+    measure_listed(tree, world);
     parallel_ranges(threads, world->nodes.count, NODES_PER_TASK, convert_nodes,
                     &(Conversion){world->nodes.items, tree->nodes});
-    measure_root(tree);
+    if (world->nodes.count > 0)
+        measure_root(tree);
     for (uint32_t octant = 0; octant < OCTANTS; octant++)
         describe_octant(tree, octant);
     return tree;

@@ -3,7 +3,7 @@
 
 #include "pack/world.h"
 
-enum { SLOTS = 8, OCTANTS = 8 };
+enum { SLOTS = 8, OCTANTS = 8, LISTED_NODES = (MAX_LISTED + SLOTS - 1) / SLOTS };
 
 // What a slot holds. Above 0: a node's index. Below 0: a leaf, as leaf_link() packs it.
 typedef int32_t Link;
@@ -20,7 +20,8 @@ typedef struct CpuTree {
     // By a ray's octant and a set of slots: those slots from far to near, a nibble each.
     uint32_t orders[OCTANTS][1 << SLOTS];
     uint8_t near_planes[OCTANTS][4]; // By octant and axis: their place in a node, in bytes.
-    FloatNode *nodes;                // One for each of the world's.
+    FloatNode *listed; // The boxes of the listed shapes, in LISTED_NODES nodes without links.
+    FloatNode *nodes;  // One for each of the world's.
     char storage[];
 } CpuTree;
 

@@ -14,10 +14,16 @@ enum { IN_SLOT_ORDER = OCTANTS - 1 };
 // Two primitives are sifted at once. Each has four lanes, and its answer is the bit of the last.
 enum { FIRST_OF_PAIR = 0x08, SECOND_OF_PAIR = 0x80, BOTH_OF_PAIR = 0x88 };
 
+// A ray as boxes meet it.
 typedef struct {
-    _Alignas(64) vec3 reciprocal;
+    vec3 reciprocal;
     vec3 offset; // A plane is at the distance plane * reciprocal + offset.
     uint8_t near_planes[4], far_planes[4]; // Where in a node they are, by axis, in bytes.
+    uint32_t octant;
+} Probe;
+
+typedef struct {
+    _Alignas(64) Probe probe;
     const uint32_t *orders;
     float reach;
     uint32_t height; // Of the stack.
@@ -31,14 +37,19 @@ typedef struct {
     float distances[STACK_SIZE]; // To where the ray enters each.
 } Walker;
 
+static inline Probe probe_of(vec3 origin, vec3 direction) {
+    Probe probe;
+    probe.reciprocal = reciprocal_direction(direction);
+    probe.offset = -origin * probe.reciprocal;
+    probe.octant = lanes_at_most(probe.reciprocal, splat(0)) % OCTANTS;
+    memcpy(probe.near_planes, kernel_inputs->tree->near_planes[probe.octant], 4);
+    memcpy(probe.far_planes, kernel_inputs->tree->near_planes[probe.octant ^ 7], 4);
+    return probe;
+}
+
 static inline void point_walker(Walker *walker, vec3 origin, vec3 direction, vec3 unit_direction) {
-    const vec3 reciprocal = reciprocal_direction(direction);
-    const uint32_t octant = lanes_at_most(reciprocal, splat(0)) % OCTANTS;
-    walker->reciprocal = reciprocal;
-    walker->offset = -origin * reciprocal;
-    memcpy(walker->near_planes, kernel_inputs->tree->near_planes[octant], 4);
-    memcpy(walker->far_planes, kernel_inputs->tree->near_planes[octant ^ 7], 4);
-    walker->orders = kernel_inputs->tree->orders[octant];
+    walker->probe = probe_of(origin, direction);
+    walker->orders = kernel_inputs->tree->orders[walker->probe.octant];
     walker->space = ray_space(origin, direction, unit_direction);
 }
 
@@ -61,21 +72,23 @@ static inline void start_walk(Walker *walker, const Ray *ray, Hit *hit) {
 
 // ---- Nodes
 
-static inline void meet_slots(Walker *walker, const FloatNode *node, float distances[SLOTS]) {
+// Gives a bit for each slot that the ray meets, and the distances to where it enters them.
+static inline uint32_t meet_slots(const Probe *probe, float reach, const FloatNode *node,
+                                  float distances[SLOTS]) {
     uint32_t met = 0;
     for (uint32_t slot = 0; slot < SLOTS; slot += LANES) {
         const char *planes = (const char *)node->planes + slot * sizeof(float);
-        Lanes enter = all_lanes(0), leave = all_lanes(walker->reach);
+        Lanes enter = all_lanes(0), leave = all_lanes(reach);
         for (int axis = 0; axis < 3; axis++) {
-            const Lanes near = load_lanes(planes + walker->near_planes[axis]);
-            const Lanes far = load_lanes(planes + walker->far_planes[axis]);
-            enter = lanes_max(near * walker->reciprocal[axis] + walker->offset[axis], enter);
-            leave = lanes_min(far * walker->reciprocal[axis] + walker->offset[axis], leave);
+            const Lanes near = load_lanes(planes + probe->near_planes[axis]);
+            const Lanes far = load_lanes(planes + probe->far_planes[axis]);
+            enter = lanes_max(near * probe->reciprocal[axis] + probe->offset[axis], enter);
+            leave = lanes_min(far * probe->reciprocal[axis] + probe->offset[axis], leave);
         }
         met |= bits_at_most(enter, leave * BOX_SLACK) << slot;
         memcpy(&distances[slot], &enter, sizeof enter);
     }
-    walker->met = met;
+    return met;
 }
 
 // The nearest goes on top.

@@ -25,63 +25,62 @@ static const double most_mismatches = 1e-4;
 typedef struct {
     vec3 origin, direction;
     uint32_t source; // As in a Ray.
-} Query;
+} TestRay;
 
 typedef struct {
     KernelInputs inputs;
     RTCScene embree;
     size_t triangle_count;
-    Query *queries;
+    TestRay *probes;
     size_t count;
     float reach; // Of an any-hit ray: the mean distance to a hit, so that some are blocked.
 } Bench;
 
 // Answers one query for WAVE_RAYS rays with distances, which are FAR where nothing is hit.
-typedef void Query(const Bench *bench, const Query *queries, bool any_hit, float *answers);
+typedef void Query(const Bench *bench, const TestRay *probes, bool any_hit, float *answers);
 
 // ---- The queries
 
-static struct RTCRay embree_ray(Query query, float t_max) {
-    return (struct RTCRay){.org_x = query.origin[0],
-                           .org_y = query.origin[1],
-                           .org_z = query.origin[2],
-                           .dir_x = query.direction[0],
-                           .dir_y = query.direction[1],
-                           .dir_z = query.direction[2],
+static struct RTCRay embree_ray(TestRay probe, float t_max) {
+    return (struct RTCRay){.org_x = probe.origin[0],
+                           .org_y = probe.origin[1],
+                           .org_z = probe.origin[2],
+                           .dir_x = probe.direction[0],
+                           .dir_y = probe.direction[1],
+                           .dir_z = probe.direction[2],
                            .tfar = t_max,
                            .mask = ~0u};
 }
 
-static struct RTCRayHit embree_hit(const Bench *bench, Query query) {
+static struct RTCRayHit embree_hit(const Bench *bench, TestRay probe) {
     struct RTCIntersectContext context;
     rtcInitIntersectContext(&context);
-    struct RTCRayHit found = {embree_ray(query, FAR), {.geomID = RTC_INVALID_GEOMETRY_ID}};
+    struct RTCRayHit found = {embree_ray(probe, FAR), {.geomID = RTC_INVALID_GEOMETRY_ID}};
     rtcIntersect1(bench->embree, &context, &found);
     return found;
 }
 
-static float embree_any(const Bench *bench, Query query) {
+static float embree_any(const Bench *bench, TestRay probe) {
     struct RTCIntersectContext context;
     rtcInitIntersectContext(&context);
-    struct RTCRay ray = embree_ray(query, bench->reach);
+    struct RTCRay ray = embree_ray(probe, bench->reach);
     rtcOccluded1(bench->embree, &context, &ray);
     return ray.tfar < 0 ? 0 : FAR;
 }
 
-static void ask_embree(const Bench *bench, const Query *queries, bool any_hit, float *answers) {
+static void ask_embree(const Bench *bench, const TestRay *probes, bool any_hit, float *answers) {
     for (size_t i = 0; i < WAVE_RAYS; i++)
-        answers[i] =
-            any_hit ? embree_any(bench, queries[i]) : embree_hit(bench, queries[i]).ray.tfar;
+        answers[i] = any_hit ? embree_any(bench, probes[i]) : embree_hit(bench, probes[i]).ray.tfar;
 }
 
-__attribute__((flatten)) static void ask_rt(const Bench *bench, const Query *queries, bool any_hit,
+__attribute__((flatten)) static void ask_rt(const Bench *bench, const TestRay *probes, bool any_hit,
                                             float *answers) {
     Ray rays[WAVE_RAYS];
     const Ray *pointers[WAVE_RAYS];
     Hit hits[WAVE_RAYS];
     for (size_t i = 0; i < WAVE_RAYS; i++) {
-        rays[i] = ray_from(queries[i].origin, queries[i].direction, 0);
-        rays[i].source = queries[i].source;
+        rays[i] = ray_from(probes[i].origin, probes[i].direction, 0);
+        rays[i].source = probes[i].source;
         pointers[i] = &rays[i];
         hits[i] = miss_within(any_hit ? bench->reach : FAR);
     }
@@ -133,43 +132,44 @@ static float next_random(uint32_t *counter) {
     return unit_float(hash(++*counter));
 }
 
-static Query random_camera_ray(const rt_settings *settings, uint32_t *counter) {
+static TestRay random_camera_ray(const rt_settings *settings, uint32_t *counter) {
     const float x = (next_random(counter) - 0.5f) * (float)settings->width;
     const float y = (next_random(counter) - 0.5f) * (float)settings->height;
     const Ray ray = camera_ray(vec2(x, y), (Sampler){0});
-    return (Query){ray.origin, ray.direction, NONE};
+    return (TestRay){ray.origin, ray.direction, NONE};
 }
 
-static uint32_t key_of_hit(Query query) {
-    const Hit hit = closest_hit(ray_from(query.origin, query.direction, 0));
+static uint32_t key_of_hit(TestRay probe) {
+    const Hit hit = closest_hit(ray_from(probe.origin, probe.direction, 0));
     return triangle_key(hit.object, AT(primitives, hit.primitive).triangle);
 }
 
-static Query diffuse_bounce(Query query, const struct RTCRayHit *found, uint32_t *counter) {
+static TestRay diffuse_bounce(TestRay probe, const struct RTCRayHit *found, uint32_t *counter) {
     vec3 normal = direction_or(vec3(found->hit.Ng_x, found->hit.Ng_y, found->hit.Ng_z), splat(0));
-    normal = dot(normal, query.direction) > 0 ? -normal : normal;
-    const vec3 point = query.origin + found->ray.tfar * query.direction;
+    normal = dot(normal, probe.direction) > 0 ? -normal : normal;
+    const vec3 point = probe.origin + found->ray.tfar * probe.direction;
     const float lift = 1e-5f * (max_component(abs(point)) + found->ray.tfar);
     const float u = next_random(counter);
     const float v = next_random(counter);
-    return (Query){point + lift * normal,
-                   from_frame(frame_around(normal), sample_cosine(vec2(u, v))), key_of_hit(query)};
+    return (TestRay){point + lift * normal,
+                     from_frame(frame_around(normal), sample_cosine(vec2(u, v))),
+                     key_of_hit(probe)};
 }
 
 // Makes up to `wanted` rays; fewer if the camera hardly sees a triangle.
-static void make_queries(Bench *bench, const rt_settings *settings, size_t wanted) {
+static void make_probes(Bench *bench, const rt_settings *settings, size_t wanted) {
     uint32_t counter = 0;
     double distance_sum = 0, distance_count = 0;
     for (size_t path = 0; path < 100 * wanted && bench->count < wanted; path++) {
-        Query query = random_camera_ray(settings, &counter);
+        TestRay probe = random_camera_ray(settings, &counter);
         for (int bounce = 0; bounce < BOUNCES && bench->count < wanted; bounce++) {
-            const struct RTCRayHit found = embree_hit(bench, query);
+            const struct RTCRayHit found = embree_hit(bench, probe);
             if (found.hit.geomID == RTC_INVALID_GEOMETRY_ID)
                 break;
             distance_sum += bounce > 0 ? found.ray.tfar : 0;
             distance_count += bounce > 0;
-            query = diffuse_bounce(query, &found, &counter);
-            bench->queries[bench->count++] = query;
+            probe = diffuse_bounce(probe, &found, &counter);
+            bench->probes[bench->count++] = probe;
         }
     }
     bench->count -= bench->count % WAVE_RAYS;
@@ -189,7 +189,7 @@ static double mrays_per_second(const Bench *bench, Query *volatile query, bool a
     float answers[WAVE_RAYS];
     const double start = thread_seconds();
     for (size_t i = 0; i < bench->count; i += WAVE_RAYS)
-        query(bench, &bench->queries[i], any_hit, answers);
+        query(bench, &bench->probes[i], any_hit, answers);
     return (double)bench->count / (thread_seconds() - start) / 1e6;
 }
 
@@ -199,13 +199,13 @@ static bool compare(const Bench *bench, const char *name, bool any_hit) {
     size_t hits = 0, mismatches = 0;
     for (size_t i = 0; i < bench->count; i++) {
         if (i % WAVE_RAYS == 0) {
-            ask_rt(bench, &bench->queries[i], any_hit, ours);
-            ask_embree(bench, &bench->queries[i], any_hit, theirs);
+            ask_rt(bench, &bench->probes[i], any_hit, ours);
+            ask_embree(bench, &bench->probes[i], any_hit, theirs);
         }
-        const Query query = bench->queries[i];
+        const TestRay probe = bench->probes[i];
         const float a = ours[i % WAVE_RAYS], b = theirs[i % WAVE_RAYS];
         hits += b < FAR;
-        mismatches += abs(a - b) > 1e-4f * (min(a, b) + max_component(abs(query.origin)));
+        mismatches += abs(a - b) > 1e-4f * (min(a, b) + max_component(abs(probe.origin)));
     }
     double our_rate = 0, their_rate = 0;
     for (int round = 0; round < ROUNDS; round++) {
@@ -235,8 +235,8 @@ static bool run(const rt_scene *scene, const rt_world *world, size_t rays, rt_er
     if (!pack_view(world, &settings, &bench.inputs.view, &bench.inputs.world.features, error))
         return false;
     CpuTree *tree = cpu_tree_create(world, 0, error);
-    bench.queries = tree ? ALLOCATE(Query, rays, error) : NULL;
-    if (!bench.queries) {
+    bench.probes = tree ? ALLOCATE(TestRay, rays, error) : NULL;
+    if (!bench.probes) {
         free(tree);
         return false;
     }
@@ -247,13 +247,13 @@ static bool run(const rt_scene *scene, const rt_world *world, size_t rays, rt_er
     bool done = rtcGetDeviceError(device) == RTC_ERROR_NONE ||
                 fail(error, RT_ERROR_DEVICE, "Embree could not build the scene");
     if (done) {
-        make_queries(&bench, &settings, rays);
+        make_probes(&bench, &settings, rays);
         done = report(&bench, error);
     }
     kernel_inputs = NULL;
     rtcReleaseScene(bench.embree);
     rtcReleaseDevice(device);
-    free(bench.queries);
+    free(bench.probes);
     free(tree);
     return done;
 }

@@ -51,15 +51,18 @@ static void find_typical_object(const Packer *packer, rt_world *world) {
     double sizes[MOST_WITNESSES], centers[3][MOST_WITNESSES], reach = 0;
     size_t witnesses = 0;
     for (size_t i = 0; i < count; i++) {
+        const SceneObject *object = &packer->scene->objects.items[i];
         Point center;
-        const double size = measure_object(packer, &packer->scene->objects.items[i], &center);
-        reach = fmax(reach, size + point_length(center));
+        const double size = measure_object(packer, object, &center);
+        reach = fmax(reach, size + point_length(center) + point_length(object->motion));
         if (i % stride != 0)
             continue;
         for (int axis = 0; axis < 3; axis++)
             centers[axis][witnesses] = center.v[axis];
         sizes[witnesses++] = size;
     }
+    for (size_t i = 0; i < packer->scene->lamps.count; i++)
+        reach = fmax(reach, point_length(packer->scene->lamps.items[i].position));
     // Products of three lengths must fit a float, however small the typical object is.
     const double typical = fmax(median(sizes, witnesses), fmax(reach * 1e-10, 1e-30));
     world->unit = ldexp(1, ilogb(typical));

@@ -152,9 +152,10 @@ static bool add_lamp(Finder *finder, const SceneLamp *lamp) {
     if (lamp->kind == LAMP_SUN) {
         const Light sun = {
             .kind = LIGHT_SUN, .a = pack(-axis), .color = pack(color), .material = NONE};
-        return add_light(finder, sun,
-                         (Emitter){.axis = -axis, .intensity = average(color), .flags = CLUSTER_DISTANT},
-                         FEATURE_LAMPS);
+        return add_light(
+            finder, sun,
+            (Emitter){.axis = -axis, .intensity = average(color), .flags = CLUSTER_DISTANT},
+            FEATURE_LAMPS);
     }
 
     // Brighter than this, its light would overflow and be dropped.
@@ -213,7 +214,8 @@ static bool find_lights(Finder *finder) {
         return true;
     if (packer->background_irradiance > 0) {
         packer->world->constants.background.light = next_light(finder);
-        const Emitter emitter = {.axis = mean_background_direction(), .intensity = packer->background_irradiance,
+        const Emitter emitter = {.axis = mean_background_direction(),
+                                 .intensity = packer->background_irradiance,
                                  .flags = CLUSTER_DISTANT};
         if (!add_light(finder, (Light){.kind = LIGHT_ENVIRONMENT, .material = NONE}, emitter, 0))
             return false;

@@ -91,7 +91,7 @@ static inline void stream_bvh(const Ray *const *rays, Hit *hits, uint32_t count,
 // A GPU tests every listed shape. Here a ray meets all their boxes at once, and tests only a few.
 static inline void stream_listed_shapes(const Ray *const *rays, Hit *hits, uint32_t count) {
     const uint32_t shape_count = WORLD.listed_shape_count;
-    uint8_t candidates[MAX_LISTED][STREAM_RAYS], candidate_counts[MAX_LISTED] = {0};
+    uint8_t candidates[MAX_LISTED][STREAM_RAYS] = {{0}}, candidate_counts[MAX_LISTED] = {0};
     for (uint32_t first = 0; first < shape_count; first += SLOTS)
         for (uint32_t i = 0; i < count; i++) {
             const Probe probe = probe_of(rays[i]->origin, rays[i]->direction);

@@ -94,8 +94,8 @@ uint32_t integrator_features(uint32_t integrator, uint32_t features, const rt_se
                               FEATURE_TEXTURED_LIGHTS;
     const uint32_t scattering =
         FEATURE_METAL_OR_GLASS | FEATURE_TRANSMISSION | FEATURE_CLEARCOAT | FEATURE_SHEEN;
-    const uint32_t shading =
-        FEATURE_PBR | FEATURE_PBR_TEXTURES | FEATURE_SOLID_TEXTURES | FEATURE_ENVIRONMENT;
+    // Textures stay, solid ones too: a cut-out must know what kind its colour is.
+    const uint32_t shading = FEATURE_PBR | FEATURE_PBR_TEXTURES | FEATURE_ENVIRONMENT;
     const bool has_ground = settings->ground.radius > 0;
     const bool shades = has_ground || settings->integrator != RT_INTEGRATOR_PATH ||
                         settings->passes & (RT_PASS_NORMAL | RT_PASS_ALBEDO | RT_PASS_GUIDES);

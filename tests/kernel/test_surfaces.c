@@ -187,6 +187,19 @@ static void blended_layers_are_independent(void **state) {
                  0.015);
 }
 
+// Alpha is a pass of its own, with fewer features than the colour.
+static void a_checkered_veil_is_half_transparent(void **state) {
+    rt_scene *scene = facing(VEIL(0, "{'type':'checker'}"), AS_MESHES);
+    add_texture(scene, 1, 1, (uint8_t[]){0, 0, 0, 0});
+    rt_settings settings = shot_settings(scene, (Shot){2, 2, .spp = 1024});
+    settings.transparent = true;
+    rt_world *world = build_world(scene, false);
+    rt_image *image = render_world(*state, world, &settings);
+    assert_near(image->rgba[3], 0.5, 0.05);
+    rt_image_destroy(image);
+    rt_world_destroy(world);
+}
+
 // ---- Normals
 
 // Its map leans to the image's right by 0.6 and to its top by 0.2, for 1 out of the surface.
@@ -277,6 +290,7 @@ int main(void) {
         cmocka_unit_test(also_in_a_mirror),
         cmocka_unit_test(alpha_masks_and_blends),
         cmocka_unit_test(blended_layers_are_independent),
+        cmocka_unit_test(a_checkered_veil_is_half_transparent),
         cmocka_unit_test(normal_maps_lean_the_same_way_with_and_without_tangents),
         cmocka_unit_test(no_pixel_is_black_at_a_grazing_angle),
         cmocka_unit_test(degenerate_input_does_no_harm),
